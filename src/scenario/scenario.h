@@ -1,0 +1,94 @@
+/* A scenario file, loaded: the engine's description plus names, length and expectations. */
+#ifndef SCENARIO_SCENARIO_H
+#define SCENARIO_SCENARIO_H
+
+#include "base/failure.h"
+#include "engine/phys2d.h"
+
+enum { SCENARIO_FORMAT = 1 };
+enum { PRECISION_DEFAULT = 6, PRECISION_EXACT = -1 };
+
+typedef enum {
+    MEASURE_DISPLACEMENT,
+    MEASURE_DRIFT,
+    MEASURE_JITTER,
+    MEASURE_PENETRATION,
+    MEASURE_TUNNELLING,
+    MEASURE_ENERGY_GAIN,
+    MEASURE_JOINT_ERROR,
+    MEASURE_SETTLE_FRAME,
+    MEASURE_COUNT
+} MeasureKind;
+
+const char *measure_name(MeasureKind kind);
+
+/* One field of one body at one frame must lie in [low, high]. */
+typedef struct {
+    int32_t frame, body;
+    const char *field; /* x, y, angle, vx, vy, omega or sleeping */
+    double low, high;
+} ExpectedState;
+
+typedef struct {
+    bool has_limit[MEASURE_COUNT];
+    double limit[MEASURE_COUNT];
+    int32_t window_first, window_last; /* frames, inclusive */
+    const ExpectedState *states;
+    size_t state_count;
+} Expectations;
+
+typedef struct {
+    int32_t every;
+    int32_t precision;         /* decimals, or PRECISION_EXACT */
+    const char *const *bodies; /* globs; none means all */
+    size_t body_count;
+} OutputDefaults;
+
+typedef struct {
+    const char *name;
+    const char *path; /* as the user gave it, for messages */
+    int32_t frames;
+    double units_per_meter;
+    phys2d_scene scene;           /* in file order, with `repeat` expanded */
+    const phys2d_model *model;    /* compiled from `scene` */
+    const char *const *body_ids;  /* one a body */
+    const char *const *joint_ids; /* one a joint */
+    OutputDefaults output;
+    Expectations expect;
+    struct ScenarioStorage *storage;
+} Scenario;
+
+/* As in --set PATH=VALUE. --dt and --iterations are the paths "dt" and "iterations"; --frames is
+ * "frames", which counts frames of the new dt. */
+typedef struct {
+    const char *path, *value;
+} Override;
+
+/* A parsed file. It is constant: several threads may build scenarios from one at once. */
+typedef struct ScenarioDocument ScenarioDocument;
+
+ScenarioDocument *scenario_document_read(const char *path, Failure *failure); /* "-" is stdin */
+ScenarioDocument *scenario_document_parse(const char *path, const char *text, size_t length,
+                                          Failure *failure);
+void scenario_document_free(ScenarioDocument *document);
+
+/* The scenario keeps no pointer into the document or the overrides. */
+Scenario *scenario_build(const ScenarioDocument *document, const Override *overrides,
+                         size_t override_count, Failure *failure);
+/* Reads and builds. */
+Scenario *scenario_load(const char *path, const Override *overrides, size_t override_count,
+                        Failure *failure);
+void scenario_free(Scenario *scenario);
+
+int32_t scenario_find_body(const Scenario *scenario, const char *id); /* or PHYS2D_NONE */
+/* The named material that a shape uses, or NULL for an inline or default one. */
+const char *scenario_material_name(const Scenario *scenario, int32_t body, int32_t shape);
+
+/* Changes with what the scenario means, and not with its layout, comments, `expect` or `output`. */
+uint64_t scenario_fingerprint(const Scenario *scenario);
+
+/* Calls `warn` for each thing that is legal but probably a mistake. */
+void scenario_warnings(const Scenario *scenario, void (*warn)(void *context, const char *message),
+                       void *context);
+
+#endif

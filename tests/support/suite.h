@@ -1,0 +1,16 @@
+/* Each test file ends with SUITE(name, test, ...), which is all it takes to be run. */
+#ifndef TESTS_SUPPORT_SUITE_H
+#define TESTS_SUPPORT_SUITE_H
+
+#include <check.h>
+#include <stddef.h>
+
+void suite_register(const char *name, const TTest *const *tests, size_t count);
+
+#define SUITE(name, ...)                                                                           \
+    __attribute__((constructor)) static void register_##name(void) {                               \
+        const TTest *const tests[] = {__VA_ARGS__};                                                \
+        suite_register(#name, tests, sizeof tests / sizeof(const TTest *));                        \
+    }
+
+#endif
