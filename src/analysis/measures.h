@@ -1,0 +1,65 @@
+/* Physical measures of a run, from geometry and states alone, so that they can judge any engine.
+ * Frames are streamed: memory follows the number of bodies. */
+#ifndef ANALYSIS_MEASURES_H
+#define ANALYSIS_MEASURES_H
+
+#include "scenario/scenario.h"
+#include "trace/frame.h"
+
+/* Bodies and joints are the scenario's indices. What does not apply is PHYS2D_NONE: a measure of
+ * zero has no worst body or frame. */
+typedef struct {
+    const char *null_reason; /* static text if the data cannot decide it, otherwise NULL */
+    double value;
+    int32_t body, other, joint, frame;
+} Measure;
+
+enum { MAX_MEASURE_NOTES = 8, MEASURE_NOTE_CAPACITY = 240 };
+
+/* Plain data: it may be copied, and outlives the analyzer. */
+typedef struct {
+    Measure of[MEASURE_COUNT];
+    Measure undecided_crossings; /* possible tunnelling that the samples cannot settle */
+    int32_t first_frame, last_frame;
+    int32_t window_first, window_last;
+    size_t states_missed; /* how many of the scenario's expected states */
+    char notes[MAX_MEASURE_NOTES][MEASURE_NOTE_CAPACITY]; /* what the data may be hiding */
+    size_t note_count;
+} Measures;
+
+const char *measure_unit(MeasureKind kind); /* "m", "m/s", "J", or "" for a whole number */
+
+/* "0.00123", "17" or "null", with three significant digits where it is not a whole number. */
+enum { MEASURE_TEXT_CAPACITY = 32 };
+const char *measure_text(const Measure *measure, MeasureKind kind,
+                         char text[MEASURE_TEXT_CAPACITY]);
+
+typedef struct Analyzer Analyzer;
+
+/* `source` says which fields the frames hold and how they were rounded; it is not read from.
+ * Bodies are matched to the scenario's by name. The scenario must outlive the analyzer. */
+Analyzer *analyzer_create(const Scenario *scenario, const FrameSource *source, Failure *failure);
+/* Frames must come in rising order, and may skip. */
+bool analyzer_add(Analyzer *analyzer, const Frame *frame, Failure *failure);
+/* Adds every frame that the source has left. */
+bool analyzer_add_all(Analyzer *analyzer, FrameSource *source, Failure *failure);
+/* Of the frames so far. */
+void analyzer_measures(const Analyzer *analyzer, Measures *measures);
+/* What was seen for scenario->expect.states[index]; false if that frame, body or field was not. */
+bool analyzer_seen_state(const Analyzer *analyzer, size_t index, double *value);
+void analyzer_free(Analyzer *analyzer);
+
+/* A null measure does not meet a limit: what cannot be decided has not been shown. */
+static inline bool measure_within(const Measure *measure, double limit) {
+    return !measure->null_reason && measure->value <= limit;
+}
+
+/* How many limits and states of `expect` are missed. */
+size_t expectations_missed(const Expectations *expect, const Measures *measures);
+
+/* Calls `report` with a sentence for each, such as "drift is 0.02 m, over 0.001 (box_3, frame
+ * 412)". */
+void analyzer_report_misses(const Analyzer *analyzer,
+                            void (*report)(void *context, const char *message), void *context);
+
+#endif
