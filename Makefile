@@ -1,10 +1,12 @@
+MAKEFLAGS += --no-builtin-rules
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
 # After the user's flags, so that none of those can change a bit of the results.
 EXACT_FLAGS := -std=c17 -ffp-contract=off -fno-tree-vectorize -fno-math-errno
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
-COMPILE = $(CC) $(CPPFLAGS) -D_XOPEN_SOURCE=700 -Isrc $(CFLAGS) $(EXACT_FLAGS) -pthread -MMD -MP
+PREPROCESS = $(CPPFLAGS) -D_XOPEN_SOURCE=700 -Isrc
+COMPILE = $(CC) $(PREPROCESS) $(CFLAGS) $(EXACT_FLAGS) -pthread -MMD -MP
 LIBRARIES := -lcjson -lxxhash -lz -lm -pthread
 
 # Every file in kernels/ is compiled once for each instruction set of the target.
@@ -21,7 +23,7 @@ SOURCES := $(filter-out $(KERNEL_SOURCES),$(sort $(shell find src -name '*.c')))
 TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path 'tests/fuzz/*'))
 
 KERNEL_OBJECTS := $(foreach set,$(SIMD_SETS),$(KERNEL_SOURCES:%.c=$(BUILD)/%.$(set).o))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(KERNEL_OBJECTS)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(KERNEL_OBJECTS) $(BUILD)/embedded_files.o
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 MAIN_OBJECT := $(BUILD)/src/cli/main.o
 
@@ -51,6 +53,17 @@ $(BUILD)/src/%.$(1).o: src/%.c
 	$$(COMPILE) $$(WARNINGS) $$(SIMD_FLAGS_$(1)) -c $$< -o $$@
 endef
 $(foreach set,$(SIMD_SETS),$(eval $(call kernel_rule,$(set))))
+
+EMBEDDED_FILES := $(sort $(wildcard scenarios/*.json) \
+                  $(shell find src -name '*.html' -o -name '*.css' -o -name '*.js'))
+
+# The folders are listed so that a removed file is noticed too.
+$(BUILD)/embedded_files.o: tools/embed src/base/embedded.h $(EMBEDDED_FILES) $(dir $(EMBEDDED_FILES))
+	@mkdir -p $(@D)
+	tools/embed $(EMBEDDED_FILES) >$(@:.o=.c)
+	$(COMPILE) -c $(@:.o=.c) -o $@
+
+include tools/make/lint.mk
 
 clean:
 	rm -rf $(BUILD)
