@@ -10,4 +10,13 @@ FrameSource *live_open(const Scenario *scenario, const phys2d_options *options, 
 /* The world behind a source from live_open, standing at the frame last read. */
 const phys2d_world *live_world(const FrameSource *source);
 
+/* `next` in two halves, for a caller that does not want every frame. A new source stands at frame
+ * 0. live_step advances one frame and fetches no states; live_frame fetches the present ones. */
+bool live_step(FrameSource *source, Failure *failure);
+Frame live_frame(FrameSource *source);
+
+/* Words an error from the engine, with the frame and the ids. Returns false. */
+bool fail_engine(Failure *failure, const Scenario *scenario, int32_t frame,
+                 const phys2d_error *error);
+
 #endif

@@ -1,0 +1,20 @@
+/* Adds a user's text to another language so that it stays text. */
+#ifndef BASE_ESCAPE_H
+#define BASE_ESCAPE_H
+
+#include "base/text.h"
+
+/* With its quotes. Also safe inside an HTML script element. */
+void escape_json(Text *text, const char *string);
+/* RFC 4180. What a spreadsheet would run as a formula gets a leading apostrophe. */
+void escape_csv(Text *text, const char *string);
+/* Takes off the apostrophe that escape_csv added, if any. */
+const char *unescape_formula(const char *field);
+/* For XML or HTML, in content or in a quoted attribute. */
+void escape_xml(Text *text, const char *string);
+/* One word for a POSIX shell, quoted only if it must be. */
+void escape_shell(Text *text, const char *string);
+/* Control characters become \xNN, so that a name cannot drive a terminal. */
+void escape_terminal(Text *text, const char *string);
+
+#endif

@@ -1,0 +1,30 @@
+/* A buffered stream from a file or a pipe. "-" is standard input; gzip is recognised by content. */
+#ifndef BASE_INPUT_H
+#define BASE_INPUT_H
+
+#include "base/failure.h"
+#include "base/text.h"
+
+/* The bytes in [next, end) are read but not yet used, and *end is a NUL. The user moves `next`, and
+ * may edit the bytes. */
+typedef struct {
+    char *next, *end;
+    const char *label; /* the path, or "standard input" */
+    bool finished;     /* nothing follows `end` */
+    struct InputState *state;
+} Input;
+
+bool input_open(Input *input, const char *path, Failure *failure);
+/* Reads a copy of `bytes`. */
+bool input_open_memory(Input *input, const char *label, const void *bytes, size_t length,
+                       Failure *failure);
+void input_close(Input *input);
+
+/* Adds bytes after the unused ones, which may move, or sets `finished`. False on an error, which a
+ * gzip stream that is cut short is. */
+bool input_fill(Input *input, Failure *failure);
+
+/* Appends a whole file to `text`, and fails if it holds more than `limit` bytes. */
+bool input_read_all(const char *path, size_t limit, Text *text, Failure *failure);
+
+#endif

@@ -1,0 +1,32 @@
+/* What the options of TAKES_SCENARIO_OPTIONS ask for. */
+#ifndef CLI_SCENARIO_OPTIONS_H
+#define CLI_SCENARIO_OPTIONS_H
+
+#include "base/text.h"
+#include "cli/command.h"
+#include "scenario/scenario.h"
+
+typedef struct {
+    ARRAY(Override) overrides; /* in the order given */
+    /* Without --threads, the idle processors: a command that runs jobs in parallel sets 1. */
+    phys2d_options engine;
+    Text paths;
+} ScenarioOptions;
+
+/* Free `options` whether or not this succeeds. */
+bool scenario_options_read(const Arguments *arguments, ScenarioOptions *options, Failure *failure);
+void scenario_options_free(ScenarioOptions *options);
+
+/* Reads the options and loads `path` with them. `engine` may be NULL. */
+Scenario *scenario_from_arguments(const Arguments *arguments, const char *path,
+                                  phys2d_options *engine, Failure *failure);
+
+/* Adds the options that change the scenario as shell words, each after a space, for a command line
+ * that is suggested to the user. */
+void scenario_options_quote(const Arguments *arguments, Text *text);
+
+/* On standard error: the scenario's warnings; the bounds and speed caps that a run met. */
+void print_scenario_warnings(const Scenario *scenario);
+void print_engine_warnings(const phys2d_world *world);
+
+#endif

@@ -1,0 +1,16 @@
+/* Streams frames from a trace: CSV, JSON or JSON Lines, plain or gzipped, told apart by content.
+ * It also reads other engines' CSV, and CSV that has been through a spreadsheet. */
+#ifndef TRACE_READER_H
+#define TRACE_READER_H
+
+#include "base/input.h"
+#include "trace/frame.h"
+
+/* "-" is standard input. `has_field` and `precision` are known once this returns. Frame numbers
+ * rise, perhaps with gaps; a body appears at most once a frame; a value may be NaN or infinite;
+ * `time` is NaN if the file has none. A file that is cut inside a row gives READ_FAILED there. */
+FrameSource *trace_open(const char *path, Failure *failure);
+/* Takes over `input`, and closes it even on failure. */
+FrameSource *trace_open_input(Input *input, Failure *failure);
+
+#endif
