@@ -1,0 +1,32 @@
+/* Exact distances between rounded convex pieces, in double. The engine does not use this code, so
+ * it can judge the engine. */
+#ifndef BASE_CONVEX_H
+#define BASE_CONVEX_H
+
+#include "base/box_pairs.h"
+#include "base/vector.h"
+
+/* All points within `radius` of a core: a point, a segment or a counter-clockwise polygon. */
+typedef struct {
+    int32_t count;
+    double radius;
+    Vec vertices[PHYS2D_MAX_PIECE_VERTICES];
+    Vec normals[PHYS2D_MAX_PIECE_VERTICES]; /* outward, of the edge that starts at each vertex */
+} Convex;
+
+typedef struct {
+    double distance; /* negative: the depth of the overlap */
+    Vec normal;      /* the way that b must move to get away from a */
+} Separation;
+
+Convex convex_from_piece(const phys2d_piece *piece);
+/* `rotation` is from phys2d_direction. */
+void convex_place(const Convex *local, Vec position, Vec rotation, Convex *placed);
+BoundingBox convex_bounds(const Convex *convex);
+Separation convex_separation(const Convex *a, const Convex *b);
+/* How far the piece reaches along a unit direction. */
+double convex_support(const Convex *convex, Vec direction);
+/* The least width of the piece in any direction. */
+double convex_thickness(const Convex *convex);
+
+#endif
