@@ -1,24 +1,39 @@
 # `make lint` checks everything; `make lint FILES="src/a.c src/a.h"` checks a few files.
 
-FILES ?= $(sort $(shell find $(wildcard src tests tools examples .ci) -name node_modules -prune -o -type f -print))
-LINT_C = $(filter %.c %.h,$(FILES))
-LINT_SHELL = $(shell grep -lsE '^.!.*[/ ](ba)?sh$$' $(filter-out %.c %.h,$(FILES)) /dev/null)
-LINT_FLAGS = $(PREPROCESS) -Itests -Isrc/engine -std=c17 \
-             $(if $(filter $(KERNEL_SOURCES),$*),$(SIMD_FLAGS_$(lastword $(SIMD_SETS))))
+FILES ?= $(sort $(shell find $(wildcard src tests tools examples .ci) -name node_modules -prune \
+                             -o -type f -print))
+LINT_C := $(filter %.c %.h,$(FILES))
+LINT_SHELL = $(shell grep -lsE '^.!.*[/ ](ba)?sh$$' $(filter-out $(LINT_C),$(FILES)) /dev/null)
+LINT_PLAYER := $(filter %.js %.mjs %.css %.html,$(FILES))
+# Box2D is no dependency, so its driver can be compiled only where the user has it.
+LINT_SOURCES := $(filter-out $(if $(BOX2D_PREFIX),,tools/bench/box2d.c),$(filter %.c,$(FILES)))
 
-.PHONY: lint lint-format lint-shell format
-lint: lint-format lint-shell $(addprefix lint/,$(filter %.c,$(FILES)))
+# A kernel is read as the widest instruction set sees it, and compiled as each one does.
+lint_sets = $(if $(filter $(KERNEL_SOURCES),$<),$(SIMD_SETS),none)
+LINT_FLAGS = $(PREPROCESS) -std=c17 -Werror $(if $(filter tests/%,$<),-Itests -Wall,$(WARNINGS)) \
+             $(if $(filter examples/%,$<),-Isrc/engine) $(BOX2D_INCLUDE)
 
-lint-format:
+.PHONY: lint lint-tools lint-format lint-shell lint-player format
+lint: lint-format lint-shell lint-player $(LINT_SOURCES:%=lint/%)
+
+lint-tools:
+	@tools/packages require build test lint $(if $(filter tools/bench/%,$(FILES)),bench) \
+	    $(if $(LINT_PLAYER),node)
+
+lint-format: lint-tools
 	$(if $(LINT_C),@clang-format --dry-run --Werror $(LINT_C))
 
-lint-shell:
-	$(if $(LINT_SHELL),@shellcheck -x $(LINT_SHELL))
+lint-shell: lint-tools
+	$(if $(LINT_SHELL),@shellcheck --external-sources $(LINT_SHELL))
 
-lint/%: %
-	@echo "lint $<"
-	@$(CC) $(LINT_FLAGS) $(if $(filter tests/%,$<),-Wall,$(WARNINGS)) -Werror -fsyntax-only $<
-	@clang-tidy --quiet $< -- $(LINT_FLAGS) -fno-caret-diagnostics $(if $(filter src/%,$<),$(WARNINGS) -Werror)
+lint-player: lint-tools
+	$(if $(LINT_PLAYER),tests/browser/lint)
+
+lint/%: % lint-tools
+	@echo 'lint $<'
+	@$(foreach set,$(lint_sets),$(CC) $(LINT_FLAGS) $(SIMD_FLAGS_$(set)) -fsyntax-only $< &&) \
+	    clang-tidy --quiet $< -- $(LINT_FLAGS) $(SIMD_FLAGS_$(lastword $(lint_sets))) \
+	    -fno-caret-diagnostics
 
 format:
 	clang-format -i $(LINT_C)
