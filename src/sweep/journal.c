@@ -1,0 +1,85 @@
+#include "sweep/journal.h"
+
+#include "base/output.h"
+#include "sweep/results_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool take_rows(Results *earlier, const char *path, Shard shard, Results *results,
+                      Failure *failure) {
+    if (!earlier->axis_count) return true;
+    if (!results_same_sweep(earlier, path, results, "this one", failure)) return false;
+    results_sort(earlier);
+    for (size_t i = 0; i < earlier->rows.count; i++) {
+        const Row *row = &earlier->rows.items[i];
+        if (!shard_holds(shard, row->run))
+            return fail(failure, "%s is from another shard: its run %zu is not in shard %zu/%zu",
+                        path, row->run, shard.index, shard.count);
+        /* Runs are deterministic, so of a row that stands twice either copy will do. */
+        if (i > 0 && row[-1].run == row->run) continue;
+        if (!results_add(results, *row, row_values(earlier, row)))
+            return fail_out_of_memory(failure);
+    }
+    return true;
+}
+
+bool journal_recover(const char *path, Shard shard, Results *results, Failure *failure) {
+    if (access(path, F_OK) != 0 && errno == ENOENT) return true;
+    Results earlier = {0};
+    bool recovered =
+        results_read(path, &earlier, failure) && take_rows(&earlier, path, shard, results, failure);
+    results_free(&earlier);
+    return recovered;
+}
+
+static bool fail_to_write(const char *path, Failure *failure) {
+    return fail(failure, "cannot write %s: %s", path, strerror(errno));
+}
+
+bool journal_open(Journal *journal, const char *path, const Results *results, Failure *failure) {
+    Text text = {0};
+    results_csv(results, &text);
+    bool saved = output_save(path, &text, failure);
+    off_t size = (off_t)text.length;
+    text_free(&text);
+    if (!saved) return false;
+    int descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (descriptor < 0) return fail_to_write(path, failure);
+    *journal = (Journal){path, descriptor, size};
+    return true;
+}
+
+static bool append_whole(Journal *journal, const Text *line, Failure *failure) {
+    for (size_t written = 0; written < line->length;) {
+        ssize_t count = write(journal->descriptor, line->data + written, line->length - written);
+        if (count >= 0) {
+            written += (size_t)count;
+        } else if (errno != EINTR) {
+            fail_to_write(journal->path, failure);
+            /* A full disk may have taken part of the row. */
+            if (ftruncate(journal->descriptor, journal->size) != 0)
+                fail(failure, "%s may end in part of a row, which --resume drops", journal->path);
+            return false;
+        }
+    }
+    journal->size += (off_t)line->length;
+    return true;
+}
+
+bool journal_append(Journal *journal, const Results *results, const Row *row, Failure *failure) {
+    Text line = {0};
+    results_csv_row(results, row, &line);
+    bool added = line.failed ? fail_out_of_memory(failure) : append_whole(journal, &line, failure);
+    text_free(&line);
+    return added;
+}
+
+bool journal_close(Journal *journal, Failure *failure) {
+    bool closed =
+        !journal->path || close(journal->descriptor) == 0 || fail_to_write(journal->path, failure);
+    journal->path = NULL;
+    return closed;
+}

@@ -1,0 +1,67 @@
+#include "sweep/results.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+const char *status_name(Status status) {
+    static const char *const names[STATUS_COUNT] = {"ok", "pass", "fail", "error"};
+    return names[status];
+}
+
+const char *figure_name(int figure) {
+    if (figure < MEASURE_COUNT) return measure_name((MeasureKind)figure);
+    return figure == FIGURE_WORK ? "work" : "ms_per_frame";
+}
+
+static const char *kept_copy(Results *results, const char *string) {
+    int32_t index = names_add(&results->strings, string);
+    return index == NAME_NONE ? NULL : results->strings.list.items[index];
+}
+
+bool results_set_paths(Results *results, const char *const *paths, size_t count) {
+    for (size_t axis = 0; axis < count; axis++) {
+        results->paths[axis] = kept_copy(results, paths[axis]);
+        if (!results->paths[axis]) return false;
+    }
+    results->axis_count = count;
+    return true;
+}
+
+bool results_add(Results *results, Row row, const char *const *values) {
+    row.first_value = results->values.count;
+    for (size_t axis = 0; axis < results->axis_count; axis++) {
+        const char *value = kept_copy(results, values[axis]);
+        if (!value || !array_push(&results->values, value)) return false;
+    }
+    row.reason = kept_copy(results, row.reason);
+    return row.reason && array_push(&results->rows, row);
+}
+
+static int compare_runs(const void *a, const void *b) {
+    size_t first = ((const Row *)a)->run, second = ((const Row *)b)->run;
+    return (first > second) - (first < second);
+}
+
+void results_sort(Results *results) {
+    if (results->rows.count)
+        qsort(results->rows.items, results->rows.count, sizeof(Row), compare_runs);
+}
+
+void results_drop_timing(Results *results) {
+    for (size_t i = 0; i < results->rows.count; i++)
+        results->rows.items[i].figures[FIGURE_TIME] = NAN;
+}
+
+size_t results_count(const Results *results, Status status) {
+    size_t count = 0;
+    for (size_t i = 0; i < results->rows.count; i++)
+        count += results->rows.items[i].status == status;
+    return count;
+}
+
+void results_free(Results *results) {
+    array_free(&results->rows);
+    array_free(&results->values);
+    names_free(&results->strings);
+    *results = (Results){0};
+}

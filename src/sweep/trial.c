@@ -1,0 +1,146 @@
+#include "sweep/trial.h"
+
+#include "analysis/measures.h"
+#include "base/clock.h"
+#include "base/number.h"
+#include "trace/hash.h"
+#include "trace/live.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    Scenario *scenario;
+    FrameSource *source;
+    Analyzer *analyzer;
+    RunHash *hash;
+    uint64_t awake_body_frames;
+    double seconds; /* in stepping alone */
+} Trial;
+
+static bool open_trial(Trial *trial, const Plan *plan, size_t run, Failure *failure) {
+    trial->scenario = plan_build(plan, run, failure);
+    if (!trial->scenario) return false;
+    trial->source = live_open(trial->scenario, &plan->engine, failure);
+    if (!trial->source) return false;
+    trial->analyzer = analyzer_create(trial->scenario, trial->source, failure);
+    if (!trial->analyzer) return false;
+    trial->hash = run_hash_create();
+    return trial->hash || fail_out_of_memory(failure);
+}
+
+static void close_trial(Trial *trial) {
+    if (trial->hash) run_hash_free(trial->hash);
+    if (trial->analyzer) analyzer_free(trial->analyzer);
+    if (trial->source) trial->source->close(trial->source);
+    if (trial->scenario) scenario_free(trial->scenario);
+}
+
+static bool step_through(Trial *trial, bool timed, const atomic_int *stop, Failure *failure) {
+    while (!*stop) {
+        Frame frame = live_frame(trial->source);
+        run_hash_add(trial->hash, frame_hash(&frame));
+        if (!analyzer_add(trial->analyzer, &frame, failure)) return false;
+        if (frame.number == trial->scenario->frames) return true;
+        for (size_t i = 0; i < frame.count; i++)
+            trial->awake_body_frames += !frame.states[i].sleeping;
+
+        double start = timed ? clock_seconds() : 0;
+        if (!live_step(trial->source, failure)) return false;
+        if (timed) trial->seconds += clock_seconds() - start;
+    }
+    return false;
+}
+
+/* A cost that is the same on every machine: each time a body is stepped, one unit for finding its
+ * contacts and one for each pass or small step of the solver. */
+static double count_work(const Trial *trial, const phys2d_statistics *statistics) {
+    double stages = (double)(trial->awake_body_frames + statistics->extra_stages);
+    return stages * (1 + trial->scenario->scene.iterations) + (double)statistics->extra_small_steps;
+}
+
+static void record_figures(const Trial *trial, const Measures *measures, bool timed, Row *row) {
+    for (MeasureKind kind = 0; kind < MEASURE_COUNT; kind++)
+        if (!measures->of[kind].null_reason) row->figures[kind] = measures->of[kind].value;
+    phys2d_statistics statistics = phys2d_get_statistics(live_world(trial->source));
+    row->figures[FIGURE_WORK] = count_work(trial, &statistics);
+    if (timed && trial->scenario->frames > 0)
+        row->figures[FIGURE_TIME] = round(trial->seconds * 1e9 / trial->scenario->frames) / 1e6;
+    row->hash = run_hash_value(trial->hash);
+}
+
+static const char *separator(const Text *reason) { return reason->length ? "; " : ""; }
+
+static Status judge(const Requirements *requirements, const Row *row, Text *reason) {
+    Status status = requirements->count ? STATUS_PASS : STATUS_OK;
+    for (size_t i = 0; i < requirements->count; i++) {
+        Requirement required = requirements->items[i];
+        if (requirement_met(required, row->figures[required.measure])) continue;
+        text_printf(reason, "%s%s%s%s", status == STATUS_FAIL ? ", " : "missed ",
+                    measure_name(required.measure), comparison_sign(required.comparison),
+                    number_brief(required.limit, 6).text);
+        status = STATUS_FAIL;
+    }
+    return status;
+}
+
+static Status judge_expected(const Expectations *expect, const Measures *measures, const Row *row,
+                             Text *reason) {
+    Requirements expected = {0};
+    if (!requirements_add_expected(&expected, expect)) reason->failed = true;
+    Status status = judge(&expected, row, reason);
+    array_free(&expected);
+    if (measures->states_missed) {
+        text_printf(reason, "%smissed %zu of %zu expected states", separator(reason),
+                    measures->states_missed, expect->state_count);
+        return STATUS_FAIL;
+    }
+    return status == STATUS_OK && expect->state_count ? STATUS_PASS : status;
+}
+
+/* What `run` would warn of. */
+static void add_cautions(const Trial *trial, Text *reason) {
+    phys2d_statistics totals = phys2d_get_statistics(live_world(trial->source));
+    if (totals.speed_caps)
+        text_printf(reason, "%smax_speed used %" PRIu64 " times", separator(reason),
+                    totals.speed_caps);
+    if (totals.stage_bound_hits || totals.stiffening_bound_hits || totals.bounce_bound_hits)
+        text_printf(reason, "%shit a bound on extra work", separator(reason));
+}
+
+/* The first line of the failure, less the file's path, which may differ between shards. */
+static void add_cause(const Failure *failure, const Scenario *scenario, Text *reason) {
+    const char *cause = failure->text;
+    size_t length = scenario ? strlen(scenario->path) : 0;
+    if (length && strncmp(cause, scenario->path, length) == 0 && cause[length] == ':')
+        cause += length + strspn(cause + length, ": ");
+    text_append(reason, cause, strcspn(cause, "\r\n"));
+}
+
+TrialEnd trial_run(const Plan *plan, size_t run, const atomic_int *stop, Row *row, Text *reason) {
+    *row = (Row){.run = run, .status = STATUS_ERROR};
+    for (int figure = 0; figure < FIGURE_COUNT; figure++) row->figures[figure] = NAN;
+    Trial trial = {0};
+    Failure failure = {0};
+    TrialEnd end = TRIAL_DONE;
+    if (open_trial(&trial, plan, run, &failure) &&
+        step_through(&trial, plan->timed, stop, &failure)) {
+        Measures measures;
+        analyzer_measures(trial.analyzer, &measures);
+        record_figures(&trial, &measures, plan->timed, row);
+        row->status = plan->requirements.count
+                          ? judge(&plan->requirements, row, reason)
+                          : judge_expected(&trial.scenario->expect, &measures, row, reason);
+        add_cautions(&trial, reason);
+    } else if (!failure.count) {
+        end = TRIAL_STOPPED;
+    } else if (has_ending(failure.text, "out of memory")) {
+        /* That is the machine's fault and not the run's, so it must not be stored as a result. */
+        end = TRIAL_OUT_OF_MEMORY;
+    } else {
+        add_cause(&failure, trial.scenario, reason);
+    }
+    close_trial(&trial);
+    row->reason = text_string(reason);
+    return reason->failed ? TRIAL_OUT_OF_MEMORY : end;
+}

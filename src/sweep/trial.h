@@ -1,0 +1,19 @@
+/* One run of a sweep: built, stepped, measured and judged. */
+#ifndef SWEEP_TRIAL_H
+#define SWEEP_TRIAL_H
+
+#include "base/text.h"
+#include "sweep/plan.h"
+
+#include <stdatomic.h>
+
+typedef enum {
+    TRIAL_STOPPED,
+    TRIAL_DONE, /* a run that blows up is done, and its row says why */
+    TRIAL_OUT_OF_MEMORY
+} TrialEnd;
+
+/* Gives up as soon as `stop` is not zero. row->reason points into `reason`. */
+TrialEnd trial_run(const Plan *plan, size_t run, const atomic_int *stop, Row *row, Text *reason);
+
+#endif
