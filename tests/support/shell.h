@@ -5,7 +5,8 @@
 #ifndef TESTS_SUPPORT_SHELL_H
 #define TESTS_SUPPORT_SHELL_H
 
-#include <check.h>
+#include "support/suite.h"
+
 #include <stdbool.h>
 #include <string.h>
 

@@ -5,6 +5,9 @@
 #include <check.h>
 #include <stddef.h>
 
+/* Check keeps this deprecated macro, which would hide the function in base/failure.h. */
+#undef fail
+
 void suite_register(const char *name, const TTest *const *tests, size_t count);
 
 #define SUITE(name, ...)                                                                           \

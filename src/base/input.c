@@ -1,0 +1,176 @@
+#include "base/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum { CHUNK_SIZE = 1 << 16, GZIP_WINDOW = 16 + MAX_WBITS };
+
+typedef enum { CODING_UNKNOWN, CODING_PLAIN, CODING_GZIP } Coding;
+
+typedef struct InputState {
+    int descriptor; /* -1 for memory */
+    Text label, buffer;
+    Coding coding;
+    Text deflated;
+    z_stream inflater;
+    bool inside_member; /* a gzip file may hold several, one after another */
+} InputState;
+
+static bool fail_reading(const Input *input, const char *cause, Failure *failure) {
+    return fail(failure, "cannot read %s: %s", input->label, cause);
+}
+
+/* Appends what one read gives, which is nothing only at the end. */
+static bool read_chunk(const Input *input, Text *into, Failure *failure) {
+    int descriptor = input->state->descriptor;
+    if (descriptor < 0) return true;
+    char *room = text_reserve(into, CHUNK_SIZE);
+    if (!room) return fail_out_of_memory(failure);
+    ssize_t length;
+    while ((length = read(descriptor, room, CHUNK_SIZE)) < 0) {
+        if (errno != EINTR && errno != EAGAIN) return fail_reading(input, strerror(errno), failure);
+        (void)poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, -1);
+    }
+    text_truncate(into, into->length + (size_t)length);
+    return true;
+}
+
+static void offer_deflated(InputState *state) {
+    state->inflater.next_in = (Bytef *)state->deflated.data;
+    state->inflater.avail_in = (uInt)state->deflated.length;
+}
+
+static bool inflate_chunk(const Input *input, Failure *failure) {
+    InputState *state = input->state;
+    z_stream *inflater = &state->inflater;
+    inflater->next_out = (Bytef *)text_reserve(&state->buffer, CHUNK_SIZE);
+    inflater->avail_out = CHUNK_SIZE;
+    if (!inflater->next_out) return fail_out_of_memory(failure);
+    while (inflater->avail_out == CHUNK_SIZE) {
+        if (inflater->avail_in == 0) {
+            text_clear(&state->deflated);
+            if (!read_chunk(input, &state->deflated, failure)) return false;
+            offer_deflated(state);
+            if (inflater->avail_in == 0 && !state->inside_member) break;
+        }
+        int status = inflate(inflater, Z_NO_FLUSH);
+        state->inside_member = status != Z_STREAM_END;
+        if (status == Z_STREAM_END) status = inflateReset(inflater);
+        if (status == Z_MEM_ERROR) return fail_out_of_memory(failure);
+        if (status == Z_BUF_ERROR)
+            return fail_reading(input, "the gzip data is cut short", failure);
+        if (status != Z_OK) return fail_reading(input, "the gzip data is damaged", failure);
+    }
+    text_truncate(&state->buffer, state->buffer.length + CHUNK_SIZE - inflater->avail_out);
+    return true;
+}
+
+/* Reads the first bytes, which go to the inflater if they are gzip's. */
+static bool start_reading(Input *input, Failure *failure) {
+    InputState *state = input->state;
+    Text *buffer = &state->buffer;
+    if (!read_chunk(input, buffer, failure)) return false;
+    if (buffer->length == 1 && !read_chunk(input, buffer, failure)) return false;
+    if (buffer->length >= 2 && memcmp(buffer->data, "\x1f\x8b", 2) == 0) {
+        if (inflateInit2(&state->inflater, GZIP_WINDOW) != Z_OK) return fail_out_of_memory(failure);
+        state->coding = CODING_GZIP;
+        state->deflated = *buffer;
+        *buffer = (Text){0};
+        offer_deflated(state);
+        return inflate_chunk(input, failure);
+    }
+    state->coding = CODING_PLAIN;
+    return true;
+}
+
+static void show_buffer(Input *input) {
+    input->next = input->state->buffer.data;
+    input->end = input->next + input->state->buffer.length;
+}
+
+/* Reads `bytes`, then the descriptor. */
+static bool open_input(Input *input, const char *label, int descriptor, const void *bytes,
+                       size_t length, Failure *failure) {
+    InputState *state = calloc(1, sizeof *state);
+    *input = (Input){.state = state};
+    if (!state) {
+        if (descriptor >= 0) (void)close(descriptor);
+        return fail_out_of_memory(failure);
+    }
+    state->descriptor = descriptor;
+    text_add(&state->label, label);
+    text_append(&state->buffer, bytes, length);
+    input->label = state->label.data;
+    bool started = state->label.failed || state->buffer.failed ? fail_out_of_memory(failure)
+                                                               : start_reading(input, failure);
+    if (!started) {
+        input_close(input);
+        return false;
+    }
+    show_buffer(input);
+    input->finished = input->next == input->end;
+    return true;
+}
+
+bool input_open(Input *input, const char *path, Failure *failure) {
+    bool standard = strcmp(path, "-") == 0;
+    *input = (Input){.label = standard ? "standard input" : path};
+    int descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return fail_reading(input, strerror(errno), failure);
+    return open_input(input, input->label, descriptor, "", 0, failure);
+}
+
+bool input_open_memory(Input *input, const char *label, const void *bytes, size_t length,
+                       Failure *failure) {
+    return open_input(input, label, -1, bytes, length, failure);
+}
+
+void input_close(Input *input) {
+    InputState *state = input->state;
+    *input = (Input){0};
+    if (!state) return;
+    if (state->descriptor >= 0) (void)close(state->descriptor);
+    if (state->coding == CODING_GZIP) (void)inflateEnd(&state->inflater);
+    text_free(&state->label);
+    text_free(&state->buffer);
+    text_free(&state->deflated);
+    free(state);
+}
+
+bool input_fill(Input *input, Failure *failure) {
+    if (input->finished) return true;
+    Text *buffer = &input->state->buffer;
+    size_t unused = (size_t)(input->end - input->next);
+    if (input->next != buffer->data) memmove(buffer->data, input->next, unused);
+    text_truncate(buffer, unused);
+    bool read = input->state->coding == CODING_GZIP ? inflate_chunk(input, failure)
+                                                    : read_chunk(input, buffer, failure);
+    show_buffer(input);
+    input->finished = read && buffer->length == unused;
+    return read;
+}
+
+bool input_read_all(const char *path, size_t limit, Text *text, Failure *failure) {
+    Input input;
+    if (!input_open(&input, path, failure)) return false;
+    bool read = true;
+    size_t total = 0;
+    do {
+        size_t length = (size_t)(input.end - input.next);
+        total += length;
+        if (total > limit) {
+            read = fail(failure, "%s is too large: the limit is %zu bytes", input.label, limit);
+            break;
+        }
+        text_append(text, input.next, length);
+        input.next = input.end;
+        read = text->failed ? fail_out_of_memory(failure) : input_fill(&input, failure);
+    } while (read && !input.finished);
+    input_close(&input);
+    return read;
+}

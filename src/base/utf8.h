@@ -1,0 +1,19 @@
+/* Reads UTF-8 one character at a time. */
+#ifndef BASE_UTF8_H
+#define BASE_UTF8_H
+
+#include <stdint.h>
+
+/* Moves `*at` past one character, and never past a NUL that follows a broken one. */
+static inline uint32_t utf8_next(const char **at) {
+    uint32_t code = (unsigned char)*(*at)++;
+    if (code < 0xC0) return code;
+    int following = 1 + (code >= 0xE0) + (code >= 0xF0);
+    code &= 0x3FU >> following;
+    for (; following > 0 && ((unsigned char)**at & 0xC0) == 0x80; following--) {
+        code = code << 6 | ((unsigned char)*(*at)++ & 0x3FU);
+    }
+    return code;
+}
+
+#endif
