@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/failure.h"
+#include "base/text.h"
 
 #include <stdint.h>
 
@@ -77,6 +78,9 @@ double option_number(const Arguments *arguments, const char *name, double otherw
 int option_choice(const Arguments *arguments, const char *name, int otherwise); /* from 0 */
 /* For an option that may be repeated: its value the `index`th time, or NULL after the last. */
 const char *option_repeated(const Arguments *arguments, const char *name, size_t index);
+
+/* Writes a report to standard output and frees it. Gives `code`, or EXIT_TROUBLE if that fails. */
+ExitCode print_report(Text *report, ExitCode code, Failure *failure);
 
 /* A line on standard error: "phys2dsim: warning: ..." and "phys2dsim: ...". */
 void print_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));

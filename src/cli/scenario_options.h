@@ -6,6 +6,9 @@
 #include "cli/command.h"
 #include "scenario/scenario.h"
 
+enum { SCENARIO_OPTION_COUNT = 6 };
+extern const Option scenario_option_table[SCENARIO_OPTION_COUNT];
+
 typedef struct {
     ARRAY(Override) overrides; /* in the order given */
     /* Without --threads, the idle processors: a command that runs jobs in parallel sets 1. */
@@ -24,6 +27,8 @@ Scenario *scenario_from_arguments(const Arguments *arguments, const char *path,
 /* Adds the options that change the scenario as shell words, each after a space, for a command line
  * that is suggested to the user. */
 void scenario_options_quote(const Arguments *arguments, Text *text);
+
+const char *simd_name(phys2d_simd simd);
 
 /* On standard error: the scenario's warnings; the bounds and speed caps that a run met. */
 void print_scenario_warnings(const Scenario *scenario);

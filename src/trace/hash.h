@@ -8,6 +8,11 @@
 
 #define HASH_FORMAT "%016" PRIx64
 
+typedef struct {
+    char text[17];
+} HashText;
+HashText hash_text(uint64_t hash);
+
 uint64_t frame_hash(const Frame *frame);
 
 /* A run's hash is that of its frames' hashes, 0 to N. */

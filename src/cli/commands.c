@@ -1,0 +1,36 @@
+#include "cli/commands.h"
+
+#include <string.h>
+
+#pragma weak validate_command
+#pragma weak analyze_command
+#pragma weak diff_command
+#pragma weak check_command
+#pragma weak sweep_command
+#pragma weak merge_command
+#pragma weak explain_command
+#pragma weak view_command
+#pragma weak import_command
+#pragma weak example_command
+#pragma weak bench_command
+
+static const Command *const commands[] = {
+    &run_command,    &validate_command, &hash_command,  &analyze_command, &diff_command,
+    &check_command,  &sweep_command,    &merge_command, &explain_command, &view_command,
+    &import_command, &example_command,  &bench_command, &help_command,    &completion_command,
+};
+
+const Command *command_at(size_t index) {
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (commands[i] && index-- == 0) return commands[i];
+    }
+    return NULL;
+}
+
+const Command *command_find(const char *name) {
+    const Command *command;
+    for (size_t i = 0; (command = command_at(i)) != NULL; i++) {
+        if (strcmp(command->name, name) == 0) break;
+    }
+    return command;
+}

@@ -1,0 +1,258 @@
+#include "base/glob.h"
+#include "base/names.h"
+#include "base/number.h"
+#include "base/progress.h"
+#include "base/suggest.h"
+#include "base/terminal.h"
+#include "cli/commands.h"
+#include "cli/scenario_options.h"
+#include "trace/live.h"
+#include "trace/step_log.h"
+#include "trace/writer.h"
+
+#include <string.h>
+
+static const Option options[] = {
+    {"output", OPTION_FILE, "FILE",
+     "write the trace here: JSON for .json, JSON Lines for .jsonl, otherwise CSV; add .gz to "
+     "compress",
+     .letter = 'o'},
+    {"format", OPTION_CHOICE, "csv|json|jsonl|none",
+     .help = "the trace's format, whatever its name"},
+    {"every", OPTION_INTEGER, "K", "keep the frames that are multiples of K, and the last",
+     .low = 1, .high = INT32_MAX},
+    {"bodies", OPTION_TEXT, "GLOB",
+     .help = "keep the bodies whose ids match; may be repeated, or a list with commas"},
+    {"precision", OPTION_TEXT, "N|exact",
+     .help = "decimals to write, 0 to 17 (default 6); exact keeps every bit"},
+    {"events", OPTION_FILE, "FILE",
+     .help = "write every contact, trigger, sleep and joint event, as CSV"},
+    {"contacts", OPTION_FILE, "FILE",
+     .help = "write every frame's contact points and forces, as CSV"},
+};
+enum { FORMAT_NONE = TRACE_JSON_LINES + 1 };
+
+enum { TRACE, EVENTS, CONTACTS, STREAM_COUNT };
+
+typedef struct {
+    Scenario *scenario;
+    OutputDefaults selection;
+    NameTable globs;
+    const char *paths[STREAM_COUNT]; /* NULL where not wanted */
+    Output *outputs[STREAM_COUNT];
+    TraceWriter *writer;
+    StepLog events, contacts;
+    FrameSource *live;
+} Run;
+
+static bool selects_a_body(const Scenario *scenario, const char *glob) {
+    for (int32_t body = 0; body < scenario->scene.body_count; body++) {
+        if (scenario->scene.bodies[body].type == PHYS2D_STATIC) continue;
+        if (glob_match(glob, scenario->body_ids[body])) return true;
+    }
+    return false;
+}
+
+static bool fail_unmatched(const Scenario *scenario, const char *glob, Failure *failure) {
+    if (scenario_find_body(scenario, glob) != PHYS2D_NONE) {
+        return fail(failure, "--bodies: \"%s\" is static, and a trace holds no static body", glob);
+    }
+    Suggestion suggestion = {.word = glob};
+    for (int32_t body = 0; body < scenario->scene.body_count; body++) {
+        suggestion_offer(&suggestion, scenario->body_ids[body]);
+    }
+    if (!suggestion.best) return fail(failure, "--bodies: no moving body matches \"%s\"", glob);
+    return fail(failure, "--bodies: no moving body matches \"%s\"; did you mean \"%s\"?", glob,
+                suggestion.best);
+}
+
+static bool add_globs(Run *run, const char *list, Failure *failure) {
+    /* An id may itself hold a comma. */
+    const char *separators = selects_a_body(run->scenario, list) ? "" : ",";
+    Text glob = {0};
+    bool added = true;
+    for (const char *at = list; added && *at != '\0'; at += *at == ',') {
+        size_t length = strcspn(at, separators);
+        text_clear(&glob);
+        text_append(&glob, at, length);
+        at += length;
+        if (glob.failed || names_add(&run->globs, glob.data) == NAME_NONE) {
+            added = fail_out_of_memory(failure);
+        } else if (!selects_a_body(run->scenario, glob.data)) {
+            added = fail_unmatched(run->scenario, glob.data, failure);
+        }
+    }
+    text_free(&glob);
+    return added;
+}
+
+static bool read_precision(const char *text, int32_t *precision, Failure *failure) {
+    int64_t decimals = PRECISION_EXACT;
+    if (!same_word(text, "exact") && !(number_parse_integer(text, &decimals) && decimals >= 0 &&
+                                       decimals <= NUMBER_MAX_DECIMALS)) {
+        return fail(failure, "--precision takes a whole number from 0 to %d, or exact, not \"%s\"",
+                    NUMBER_MAX_DECIMALS, text);
+    }
+    *precision = (int32_t)decimals;
+    return true;
+}
+
+static bool read_selection(Run *run, const Arguments *arguments, Failure *failure) {
+    OutputDefaults *selection = &run->selection;
+    *selection = run->scenario->output;
+    selection->every = (int32_t)option_integer(arguments, "every", selection->every);
+    const char *list;
+    for (size_t i = 0; (list = option_repeated(arguments, "bodies", i)) != NULL; i++) {
+        if (!add_globs(run, list, failure)) return false;
+        selection->bodies = run->globs.list.items;
+        selection->body_count = run->globs.list.count;
+    }
+    const char *precision = option_text(arguments, "precision", NULL);
+    return !precision || read_precision(precision, &selection->precision, failure);
+}
+
+static bool check_paths(const Run *run, const char *scenario_path, Failure *failure) {
+    static const char *const names[STREAM_COUNT] = {"the trace", "--events", "--contacts"};
+    for (int i = 0; i < STREAM_COUNT; i++) {
+        const char *path = run->paths[i];
+        if (!path) continue;
+        bool standard = strcmp(path, "-") == 0;
+        if (!standard && output_same_file(path, scenario_path)) {
+            return fail(failure, "%s would replace the scenario %s", names[i], scenario_path);
+        }
+        for (int j = 0; j < i; j++) {
+            if (!run->paths[j] || !output_same_file(path, run->paths[j])) continue;
+            return fail(failure, "%s and %s would both go to %s%s", names[j], names[i],
+                        standard ? "standard output" : path,
+                        standard && j == TRACE ? "; add -o FILE or --format none" : "");
+        }
+    }
+    return true;
+}
+
+static bool start(Run *run, const Arguments *arguments, Failure *failure) {
+    const char *path = arguments->operands.items[0],
+               *output = option_text(arguments, "output", "-");
+    int format = option_choice(arguments, "format", (int)trace_format_of(output));
+    run->paths[TRACE] = format == FORMAT_NONE ? NULL : output;
+    run->paths[EVENTS] = option_text(arguments, "events", NULL);
+    run->paths[CONTACTS] = option_text(arguments, "contacts", NULL);
+    if (!check_paths(run, path, failure)) return false;
+
+    phys2d_options engine;
+    run->scenario = scenario_from_arguments(arguments, path, &engine, failure);
+    if (!run->scenario || !read_selection(run, arguments, failure)) return false;
+    print_scenario_warnings(run->scenario);
+    if (format == FORMAT_NONE && option_given(arguments, "output")) {
+        print_warning("--format none writes nothing to %s", output);
+    }
+    engine.record = run->paths[EVENTS] || run->paths[CONTACTS];
+    run->live = live_open(run->scenario, &engine, failure);
+    if (!run->live) return false;
+
+    for (int i = 0; i < STREAM_COUNT; i++) {
+        if (run->paths[i]) run->outputs[i] = output_open(run->paths[i], failure);
+        if (run->paths[i] && !run->outputs[i]) return false;
+    }
+    run->events =
+        (StepLog){run->outputs[EVENTS], run->scenario, .precision = run->selection.precision};
+    run->contacts =
+        (StepLog){run->outputs[CONTACTS], run->scenario, .precision = run->selection.precision};
+    if (format == FORMAT_NONE) return true;
+    run->writer = trace_writer_open(run->outputs[TRACE], (TraceFormat)format, run->scenario,
+                                    &run->selection, failure);
+    return run->writer != NULL;
+}
+
+static void write_frame(Run *run, int32_t number) {
+    if (run->writer && trace_writer_wants(run->writer, number)) {
+        Frame frame = live_frame(run->live);
+        trace_writer_frame(run->writer, &frame);
+    }
+    if (run->events.output) step_log_events(&run->events, live_world(run->live));
+    if (run->contacts.output) step_log_contacts(&run->contacts, live_world(run->live));
+}
+
+/* If a stream has failed, closes it for its message. */
+static bool check_outputs(Run *run, Failure *failure) {
+    for (int i = 0; i < STREAM_COUNT; i++) {
+        Output *output = run->outputs[i];
+        if (!output || !output_failed(output)) continue;
+        run->outputs[i] = NULL;
+        (void)output_close(output, failure);
+        return false;
+    }
+    return true;
+}
+
+static bool prints_to_terminal(const Run *run) {
+    for (int i = 0; i < STREAM_COUNT; i++) {
+        if (run->paths[i] && strcmp(run->paths[i], "-") == 0)
+            return terminal_attached(STANDARD_OUTPUT);
+    }
+    return false;
+}
+
+static bool step_all(Run *run, Failure *failure) {
+    Progress progress =
+        progress_start("frames", prints_to_terminal(run) ? 0 : run->scenario->frames);
+    bool fine = true;
+    write_frame(run, 0);
+    for (int32_t done = 0; fine && done < run->scenario->frames; done++) {
+        fine = check_outputs(run, failure) && live_step(run->live, failure);
+        if (fine) write_frame(run, done + 1);
+        progress_update(&progress, done + 1);
+    }
+    progress_clear(&progress);
+    return fine;
+}
+
+/* No file is replaced until all are written out. */
+static bool commit(Run *run, Failure *failure) {
+    if (run->writer) trace_writer_finish(run->writer);
+    run->writer = NULL;
+    for (int i = 0; i < STREAM_COUNT; i++) {
+        if (run->outputs[i]) output_flush(run->outputs[i]);
+    }
+    bool written = check_outputs(run, failure);
+    for (int i = 0; written && i < STREAM_COUNT; i++) {
+        if (run->outputs[i]) written = output_close(run->outputs[i], failure);
+        run->outputs[i] = NULL;
+    }
+    return written;
+}
+
+static ExitCode run_scenario(const Arguments *arguments, Failure *failure) {
+    Run run = {0};
+    bool fine = start(&run, arguments, failure) && step_all(&run, failure) && commit(&run, failure);
+    trace_writer_free(run.writer);
+    step_log_free(&run.events);
+    step_log_free(&run.contacts);
+    for (int i = 0; i < STREAM_COUNT; i++) output_abandon(run.outputs[i]);
+    if (run.live) {
+        print_engine_warnings(live_world(run.live));
+        run.live->close(run.live);
+    }
+    names_free(&run.globs);
+    if (run.scenario) scenario_free(run.scenario);
+    return fine ? EXIT_FINE : EXIT_TROUBLE;
+}
+
+const Command run_command = {
+    .name = "run",
+    .operands = "SCENARIO",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "step a scenario and write its trace",
+    .description =
+        "Steps a scenario and writes a row for each moving body in each frame, from frame 0 "
+        "to the last. The scenario's \"output\" block gives the defaults for --every, "
+        "--bodies and --precision; its \"expect\" block is ignored.",
+    .examples = "phys2dsim run bounce.json > bounce.csv\n"
+                "phys2dsim run pile.json --every 10 --bodies 'ball_*' -o pile.jsonl.gz\n"
+                "phys2dsim run bridge.json --format none --events -",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .shared = TAKES_SCENARIO_OPTIONS,
+    .run = run_scenario,
+};

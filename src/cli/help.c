@@ -1,0 +1,112 @@
+#include "cli/help.h"
+
+#include "base/table.h"
+#include "cli/arguments.h"
+#include "cli/commands.h"
+#include "engine/phys2d.h"
+
+#include <string.h>
+
+enum { PAGE_WIDTH = 80, HELP_COLUMN = 26 };
+
+/* Goes on from column `indent`, where the caller has left the line. */
+static void add_wrapped(Text *text, const char *words, size_t indent) {
+    size_t column = indent;
+    while (*words != '\0') {
+        size_t length = strcspn(words, " \n");
+        if (column > indent && column + 1 + length > PAGE_WIDTH) {
+            text_char(text, '\n');
+            text_repeat(text, " ", indent);
+            column = indent;
+        } else if (column > indent) {
+            text_char(text, ' ');
+            column++;
+        }
+        text_append(text, words, length);
+        column += length;
+        words += length;
+        if (*words == '\n') {
+            text_add(text, "\n\n");
+            column = indent;
+        }
+        words += strspn(words, " \n");
+    }
+    text_char(text, '\n');
+}
+
+static void add_examples(Text *text, bool colour, const char *examples) {
+    text_styled(text, colour, STYLE_BOLD, "\nExamples:\n");
+    while (*examples != '\0') {
+        size_t length = strcspn(examples, "\n");
+        text_printf(text, "  %.*s\n", (int)length, examples);
+        examples += length + (examples[length] == '\n');
+    }
+}
+
+void help_overview(Text *text, bool colour) {
+    text_add(text, "phys2dsim: " PROGRAM_SUMMARY "\n\n");
+    text_styled(text, colour, STYLE_BOLD, "Usage:");
+    text_add(text, " phys2dsim COMMAND [ARGUMENTS] [OPTIONS]\n"
+                   "       phys2dsim SCENARIO [OPTIONS]    (the same as run)\n"
+                   "       phys2dsim --version\n");
+    text_styled(text, colour, STYLE_BOLD, "\nCommands:\n");
+    Table table = {.indent = 2};
+    for (size_t i = 0; command_at(i); i++) {
+        table_cell(&table, STYLE_PLAIN, "%s", command_at(i)->name);
+        table_cell(&table, STYLE_PLAIN, "%s", command_at(i)->summary);
+        table_end_row(&table);
+    }
+    table_finish(&table, text);
+    add_examples(text, colour,
+                 "phys2dsim example bounce > bounce.json\n"
+                 "phys2dsim run bounce.json -o bounce.csv\n"
+                 "phys2dsim view bounce.json -o bounce.html");
+    text_add(text, "\nExit status: 0 fine; 1 a difference, or an expectation missed; 2 trouble.\n"
+                   "For a command's options, run phys2dsim COMMAND --help.\n");
+}
+
+void help_option_usage(const Option *option, Text *text) {
+    if (option->letter) text_printf(text, "-%c, ", option->letter);
+    text_printf(text, "--%s", option->name);
+    if (option->kind != OPTION_FLAG) text_printf(text, " %s", option->value);
+}
+
+static void add_option(Text *text, const Option *option) {
+    size_t line_start = text->length;
+    text_add(text, option->letter ? "  " : "      ");
+    help_option_usage(option, text);
+    if (text->length - line_start + 2 > HELP_COLUMN) {
+        text_char(text, '\n');
+        line_start = text->length;
+    }
+    text_repeat(text, " ", HELP_COLUMN - (text->length - line_start));
+    add_wrapped(text, option->help, HELP_COLUMN);
+}
+
+static void help_for_command(const Command *command, Text *text, bool colour) {
+    text_styled(text, colour, STYLE_BOLD, "Usage:");
+    text_printf(text, " phys2dsim %s %s [OPTIONS]\n\n", command->name, command->operands);
+    add_wrapped(text, command->description, 0);
+    text_styled(text, colour, STYLE_BOLD, "\nOptions:\n");
+    for (size_t i = 0; command_option(command, i); i++)
+        add_option(text, command_option(command, i));
+    if (command->examples) add_examples(text, colour, command->examples);
+}
+
+ExitCode print_help(const Command *command, Failure *failure) {
+    Text text = {0};
+    bool colour = terminal_colour(STANDARD_OUTPUT);
+    if (command) {
+        help_for_command(command, &text, colour);
+    } else {
+        help_overview(&text, colour);
+    }
+    return print_report(&text, EXIT_FINE, failure);
+}
+
+ExitCode print_version(Failure *failure) {
+    Text text = {0};
+    text_printf(&text, "phys2dsim %s (physics revision %d)\n", PHYS2D_VERSION,
+                PHYS2D_PHYSICS_REVISION);
+    return print_report(&text, EXIT_FINE, failure);
+}

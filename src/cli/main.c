@@ -1,0 +1,81 @@
+#include "base/output.h"
+#include "base/suggest.h"
+#include "cli/arguments.h"
+#include "cli/commands.h"
+#include "cli/help.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static void end_by_signal(int number) {
+    output_remove_temporaries();
+    (void)raise(number);
+}
+
+static void handle_signals(void) {
+    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU};
+    struct sigaction ending = {.sa_handler = end_by_signal, .sa_flags = (int)SA_RESETHAND}, before;
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        (void)sigaction(endings[i], &ending, &before);
+        /* What nohup ignores stays ignored, but a closed pipe always ends the program quietly. */
+        if (before.sa_handler == SIG_IGN && endings[i] != SIGPIPE)
+            (void)signal(endings[i], SIG_IGN);
+    }
+    /* A quota on file size is then an error with a message, like a full disk. */
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+static ExitCode execute(const Command *command, char *const *words, Failure *failure) {
+    Arguments arguments;
+    ExitCode code = EXIT_TROUBLE;
+    if (arguments_parse(command, words, &arguments, failure)) {
+        code = option_given(&arguments, "help") ? print_help(command, failure)
+                                                : command->run(&arguments, failure);
+    }
+    arguments_free(&arguments);
+    return code;
+}
+
+/* A first word that is no command is a scenario for `run`, unless it can only be a slip. */
+static bool check_not_misspelt(const char *word, Failure *failure) {
+    if (word[0] == '-' || strpbrk(word, "./") || access(word, F_OK) == 0) return true;
+    Suggestion suggestion = {.word = word};
+    for (size_t i = 0; command_at(i); i++) suggestion_offer(&suggestion, command_at(i)->name);
+    if (suggestion.best) {
+        return fail(failure, "\"%s\" is not a command or a file; did you mean %s?", word,
+                    suggestion.best);
+    }
+    return fail(failure, "\"%s\" is not a command or a file; see phys2dsim --help", word);
+}
+
+static ExitCode dispatch(char *const *words, Failure *failure) {
+    const char *first = words[0];
+    if (!first) {
+        Text overview = {0};
+        help_overview(&overview, false);
+        (void)fputs(text_string(&overview), stderr);
+        text_free(&overview);
+        return EXIT_TROUBLE;
+    }
+    if (strcmp(first, "--version") == 0 || strcmp(first, "-V") == 0) return print_version(failure);
+    if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0) first = "help";
+    const Command *command = command_find(first);
+    if (command) return execute(command, words + 1, failure);
+    return check_not_misspelt(first, failure) ? execute(&run_command, words, failure)
+                                              : EXIT_TROUBLE;
+}
+
+int main(int count, char **words) {
+    static Failure failure;
+    handle_signals();
+    ExitCode code = dispatch(words + (count > 0), &failure);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fail(&failure, "cannot write standard output: %s", strerror(errno));
+        code = EXIT_TROUBLE;
+    }
+    print_failure(&failure);
+    return (int)code;
+}

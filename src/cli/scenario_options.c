@@ -1,0 +1,137 @@
+#include "cli/scenario_options.h"
+
+#include "base/escape.h"
+#include "base/jobs.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_DEFAULT_THREADS = 8 };
+
+/* The loader judges the values of the first four, as it does the file's own. */
+const Option scenario_option_table[SCENARIO_OPTION_COUNT] = {
+    {"frames", OPTION_TEXT, "N", .help = "steps to take"},
+    {"dt", OPTION_TEXT, "SECONDS",
+     .help = "the time step, such as 0.01 or 1/120; the scenario's frame numbers are rescaled to "
+             "keep their moments"},
+    {"iterations", OPTION_TEXT, "N", .help = "the solver's effort a frame"},
+    {"set", OPTION_TEXT, "PATH=VALUE",
+     .help = "change the scenario, as in solver.kind=impulse or bodies.ball.velocity.x=120; may be "
+             "repeated"},
+    {"threads", OPTION_INTEGER, "N", "the most threads for one run; never changes the result",
+     .low = 1, .high = PHYS2D_MAX_THREADS},
+    {"simd", OPTION_CHOICE, "auto|scalar|sse2|avx2|neon",
+     .help = "the instruction set; never changes the result"},
+};
+enum { OVERRIDING_OPTIONS = 4 };
+
+const char *simd_name(phys2d_simd simd) {
+    static const char *const names[] = {"auto", "scalar", "sse2", "avx2", "neon"};
+    return names[simd];
+}
+
+static bool is_override(const Option *option) {
+    for (size_t i = 0; i < OVERRIDING_OPTIONS; i++) {
+        if (option == &scenario_option_table[i]) return true;
+    }
+    return false;
+}
+
+static bool read_overrides(const Arguments *arguments, ScenarioOptions *options, Failure *failure) {
+    /* Room for every path at once, so that none moves while the rest are added. */
+    size_t room = 0;
+    for (size_t i = 0; i < arguments->given.count; i++)
+        room += strlen(arguments->given.items[i].value);
+    if (!text_reserve(&options->paths, room)) return fail_out_of_memory(failure);
+
+    for (size_t i = 0; i < arguments->given.count; i++) {
+        const GivenOption *given = &arguments->given.items[i];
+        if (!is_override(given->option)) continue;
+        Override override = {given->option->name, given->value};
+        if (strcmp(override.path, "set") == 0) {
+            const char *equals = strchr(given->value, '=');
+            if (!equals || equals == given->value) {
+                return fail(failure,
+                            "--set takes PATH=VALUE, such as solver.kind=impulse, not \"%s\"",
+                            given->value);
+            }
+            override = (Override){options->paths.data + options->paths.length, equals + 1};
+            text_append(&options->paths, given->value, (size_t)(equals - given->value));
+            text_char(&options->paths, '\0');
+        }
+        if (!array_push(&options->overrides, override)) return fail_out_of_memory(failure);
+    }
+    return true;
+}
+
+static int32_t default_threads(void) {
+    int idle = processors_idle();
+    return idle < MOST_DEFAULT_THREADS ? idle : MOST_DEFAULT_THREADS;
+}
+
+bool scenario_options_read(const Arguments *arguments, ScenarioOptions *options, Failure *failure) {
+    *options = (ScenarioOptions){.engine = phys2d_default_options()};
+    phys2d_options *engine = &options->engine;
+    engine->threads = (int32_t)option_integer(arguments, "threads", 0);
+    if (engine->threads == 0) engine->threads = default_threads();
+    engine->simd = (phys2d_simd)option_choice(arguments, "simd", PHYS2D_SIMD_AUTO);
+    if (engine->simd != PHYS2D_SIMD_AUTO && !phys2d_simd_available(engine->simd)) {
+        return fail(failure, "--simd %s is not available on this processor; its best is %s",
+                    simd_name(engine->simd), simd_name(phys2d_best_simd()));
+    }
+    return read_overrides(arguments, options, failure);
+}
+
+void scenario_options_free(ScenarioOptions *options) {
+    array_free(&options->overrides);
+    text_free(&options->paths);
+}
+
+Scenario *scenario_from_arguments(const Arguments *arguments, const char *path,
+                                  phys2d_options *engine, Failure *failure) {
+    ScenarioOptions options;
+    Scenario *scenario = NULL;
+    if (scenario_options_read(arguments, &options, failure)) {
+        scenario = scenario_load(path, options.overrides.items, options.overrides.count, failure);
+    }
+    if (engine) *engine = options.engine;
+    scenario_options_free(&options);
+    return scenario;
+}
+
+void scenario_options_quote(const Arguments *arguments, Text *text) {
+    for (size_t i = 0; i < arguments->given.count; i++) {
+        const GivenOption *given = &arguments->given.items[i];
+        if (!is_override(given->option)) continue;
+        text_printf(text, " --%s ", given->option->name);
+        escape_shell(text, given->value);
+    }
+}
+
+static void warn(void *context, const char *message) {
+    (void)context;
+    print_warning("%s", message);
+}
+
+void print_scenario_warnings(const Scenario *scenario) { scenario_warnings(scenario, warn, NULL); }
+
+void print_engine_warnings(const phys2d_world *world) {
+    phys2d_statistics totals = phys2d_get_statistics(world);
+    const struct {
+        uint64_t count;
+        const char *what, *consequence;
+    } notices[] = {
+        {totals.speed_caps, "max_speed slowed a body", "the result depends on that cap"},
+        {totals.stage_bound_hits, "the bound on extra steps for fast bodies was hit",
+         "a smaller --dt would be more accurate"},
+        {totals.stiffening_bound_hits, "the bound on extra steps for heavy loads was hit",
+         "more --iterations or a smaller --dt would be more accurate"},
+        {totals.bounce_bound_hits, "the bound on bounces in one step was hit",
+         "a smaller --dt would be more accurate"},
+    };
+    for (size_t i = 0; i < COUNT_OF(notices); i++) {
+        if (notices[i].count == 0) continue;
+        print_warning("%s %" PRIu64 " time%s; %s", notices[i].what, notices[i].count,
+                      notices[i].count == 1 ? "" : "s", notices[i].consequence);
+    }
+}

@@ -1,0 +1,111 @@
+#include "trace/live.h"
+
+#include "base/array.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    FrameSource source;
+    const Scenario *scenario;
+    phys2d_world *world;
+    ARRAY(int32_t) moving, living;
+    ARRAY(phys2d_body_state) states;
+    bool started;
+} Live;
+
+bool fail_engine(Failure *failure, const Scenario *scenario, int32_t frame,
+                 const phys2d_error *error) {
+    Text place = {0};
+    if (error->body >= 0 && error->body < scenario->scene.body_count) {
+        text_printf(&place, ", body \"%s\"", scenario->body_ids[error->body]);
+    }
+    if (error->joint >= 0 && error->joint < scenario->scene.joint_count) {
+        text_printf(&place, ", joint \"%s\"", scenario->joint_ids[error->joint]);
+    }
+    fail(failure, "%s: frame %d%s: %s", scenario->path, frame, text_string(&place), error->cause);
+    text_free(&place);
+    return false;
+}
+
+bool live_step(FrameSource *source, Failure *failure) {
+    Live *live = (Live *)source;
+    int32_t frame = phys2d_frame(live->world) + 1;
+    phys2d_error error;
+    return phys2d_step(live->world, &error) || fail_engine(failure, live->scenario, frame, &error);
+}
+
+Frame live_frame(FrameSource *source) {
+    Live *live = (Live *)source;
+    phys2d_body_state *states = live->states.items;
+    phys2d_get_bodies(live->world, live->moving.items, live->moving.count, states);
+    size_t count = 0;
+    for (size_t i = 0; i < live->moving.count; i++) {
+        if (!states[i].alive) continue;
+        if (count < i) states[count] = states[i];
+        live->living.items[count++] = live->moving.items[i];
+    }
+    int32_t number = phys2d_frame(live->world);
+    return (Frame){.number = number,
+                   .time = number * live->scenario->scene.dt,
+                   .count = count,
+                   .bodies = live->living.items,
+                   .states = states,
+                   .names = live->scenario->body_ids,
+                   .name_count = (size_t)live->scenario->scene.body_count};
+}
+
+static ReadResult next_frame(FrameSource *source, Frame *frame, Failure *failure) {
+    Live *live = (Live *)source;
+    if (live->started) {
+        if (phys2d_frame(live->world) >= live->scenario->frames) return READ_END;
+        if (!live_step(source, failure)) return READ_FAILED;
+    }
+    live->started = true;
+    *frame = live_frame(source);
+    return READ_FRAME;
+}
+
+static void close_live(FrameSource *source) {
+    Live *live = (Live *)source;
+    if (live->world) phys2d_world_free(live->world);
+    array_free(&live->moving);
+    array_free(&live->living);
+    array_free(&live->states);
+    free(live);
+}
+
+static bool start(Live *live, const phys2d_options *options, Failure *failure) {
+    const phys2d_scene *scene = &live->scenario->scene;
+    if (!array_reserve(&live->moving, scene->body_count) ||
+        !array_reserve(&live->living, scene->body_count) ||
+        !array_reserve(&live->states, scene->body_count)) {
+        return fail_out_of_memory(failure);
+    }
+    for (int32_t body = 0; body < scene->body_count; body++) {
+        if (scene->bodies[body].type != PHYS2D_STATIC)
+            live->moving.items[live->moving.count++] = body;
+    }
+    phys2d_error error;
+    live->world = phys2d_world_create(live->scenario->model, options, &error);
+    return live->world || fail_engine(failure, live->scenario, 0, &error);
+}
+
+FrameSource *live_open(const Scenario *scenario, const phys2d_options *options, Failure *failure) {
+    Live *live = calloc(1, sizeof *live);
+    if (!live) {
+        fail_out_of_memory(failure);
+        return NULL;
+    }
+    live->scenario = scenario;
+    live->source = (FrameSource){.next = next_frame,
+                                 .close = close_live,
+                                 .label = scenario->path,
+                                 .precision = PRECISION_EXACT};
+    for (int field = 0; field < FIELD_COUNT; field++) live->source.has_field[field] = true;
+    if (start(live, options, failure)) return &live->source;
+    close_live(&live->source);
+    return NULL;
+}
+
+const phys2d_world *live_world(const FrameSource *source) { return ((const Live *)source)->world; }
