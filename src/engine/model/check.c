@@ -1,0 +1,205 @@
+/* Refuses a description whose numbers the engine could not step. */
+#include "engine/geometry/split.h"
+#include "engine/model/compile.h"
+
+/* The solver squares and multiplies lengths and masses in single precision. */
+#define LEAST_LENGTH 1e-6
+#define MOST_LENGTH 1e9
+#define MOST_AMOUNT 1e18
+
+static bool require(bool holds, const char *field, const char *cause, phys2d_error *error) {
+    return holds || refuse(error, PHYS2D_INVALID, field, cause);
+}
+
+static bool bounded(double value, double most, const char *field, phys2d_error *error) {
+    return require(isfinite(value), field, "it is not a finite number", error) &&
+           require(fabs(value) <= most, field, "it is too large", error);
+}
+
+static bool bounded_vec(Vec value, double most, const char *field, phys2d_error *error) {
+    return bounded(value.x, most, field, error) && bounded(value.y, most, field, error);
+}
+
+static bool amount(double value, const char *field, phys2d_error *error) {
+    return bounded(value, MOST_AMOUNT, field, error) &&
+           require(value >= 0, field, "it must not be negative", error);
+}
+
+static bool length(double value, const char *field, phys2d_error *error) {
+    return bounded(value, MOST_LENGTH, field, error) &&
+           require(value > 0, field, "it must be above zero", error) &&
+           require(value >= LEAST_LENGTH, field, "it is too small (under 1e-6)", error);
+}
+
+static bool known(int value, int last, const char *field, phys2d_error *error) {
+    return require(value >= 0 && value <= last, field, "it is not one of the known values", error);
+}
+
+static bool listed(const void *items, int32_t count, const char *field, phys2d_error *error) {
+    return require(count == 0 || (count > 0 && items), field, "the list is missing", error);
+}
+
+static bool check_vertices(const phys2d_shape *shape, int32_t least, int32_t most,
+                           phys2d_error *error) {
+    if (!require(shape->vertices && shape->vertex_count >= least, "vertices",
+                 "there are too few vertices", error) ||
+        !require(shape->vertex_count <= most, "vertices", "there are too many vertices", error)) {
+        return false;
+    }
+    for (int32_t i = 0; i < shape->vertex_count; i++) {
+        if (!bounded_vec(shape->vertices[i], MOST_LENGTH, "vertices", error)) return false;
+    }
+    return true;
+}
+
+static bool check_dimensions(const phys2d_shape *shape, phys2d_error *error) {
+    switch (shape->type) {
+    case PHYS2D_CIRCLE:
+    case PHYS2D_CAPSULE:
+        return length(shape->radius, "radius", error);
+    case PHYS2D_BOX:
+    case PHYS2D_AABB:
+        return length(shape->half_size.x, "half_size", error) &&
+               length(shape->half_size.y, "half_size", error);
+    case PHYS2D_POLYGON:
+        return check_vertices(shape, 3, PHYS2D_MAX_OUTLINE_VERTICES, error);
+    case PHYS2D_CHAIN:
+        return check_vertices(shape, 2, PHYS2D_MAX_SHAPE_VERTICES, error);
+    default:
+        return true;
+    }
+}
+
+static bool check_shape_numbers(const phys2d_shape *shape, phys2d_error *error) {
+    const phys2d_material *material = &shape->material;
+    return known((int)shape->type, PHYS2D_CHAIN, "type", error) &&
+           check_dimensions(shape, error) && amount(shape->radius, "radius", error) &&
+           bounded(shape->radius, MOST_LENGTH, "radius", error) &&
+           bounded_vec(shape->a, MOST_LENGTH, "a", error) &&
+           bounded_vec(shape->b, MOST_LENGTH, "b", error) &&
+           bounded_vec(shape->offset, MOST_LENGTH, "offset", error) &&
+           bounded(shape->angle, MOST_AMOUNT, "angle", error) &&
+           amount(material->density, "density", error) &&
+           amount(material->friction, "friction", error) &&
+           amount(material->restitution, "restitution", error) &&
+           amount(material->rolling_resistance, "rolling_resistance", error) &&
+           bounded(material->surface_speed, PHYS2D_MAX_SPEED, "surface_speed", error);
+}
+
+bool phys2d_check_shape(const phys2d_shape *shape, phys2d_error *error) {
+    if (!check_shape_numbers(shape, error)) return false;
+    if (shape->type == PHYS2D_CIRCLE || shape->type == PHYS2D_BOX) return true;
+    Outline outline = {0};
+    bool sound = outline_of_shape(shape, &outline, error);
+    array_free(&outline.points);
+    return sound;
+}
+
+static bool check_body(const phys2d_body *body, phys2d_error *error) {
+    bool sound = known((int)body->type, PHYS2D_KINEMATIC, "type", error) &&
+                 bounded_vec(body->position, PHYS2D_MAX_COORDINATE, "position", error) &&
+                 bounded(body->angle, MOST_AMOUNT, "angle", error) &&
+                 bounded_vec(body->velocity, PHYS2D_MAX_SPEED, "velocity", error) &&
+                 bounded(body->angular_velocity, PHYS2D_MAX_SPEED, "angular_velocity", error) &&
+                 amount(body->mass, "mass", error) && amount(body->inertia, "inertia", error) &&
+                 bounded_vec(body->center_of_mass, MOST_LENGTH, "center_of_mass", error) &&
+                 amount(body->linear_damping, "linear_damping", error) &&
+                 amount(body->angular_damping, "angular_damping", error) &&
+                 bounded(body->gravity_scale, MOST_LENGTH, "gravity_scale", error) &&
+                 bounded_vec(body->force, MOST_AMOUNT, "force", error) &&
+                 amount(body->spawn, "spawn", error) &&
+                 listed(body->shapes, body->shape_count, "shapes", error);
+    for (int32_t i = 0; sound && i < body->shape_count; i++) {
+        sound = check_shape_numbers(&body->shapes[i], error);
+        if (!sound) error->shape = i;
+    }
+    return sound;
+}
+
+static bool exists(int32_t index, int32_t count, const char *field, phys2d_error *error) {
+    return require(index >= 0 && index < count, field, "it names nothing in the scene", error);
+}
+
+static bool check_motor(phys2d_motor motor, phys2d_error *error) {
+    return bounded(motor.speed, PHYS2D_MAX_SPEED, "motor", error) &&
+           amount(motor.max_effort, "motor", error);
+}
+
+static bool check_joint(const phys2d_scene *scene, const phys2d_joint *joint, phys2d_error *error) {
+    bool slides = joint->type == PHYS2D_PRISMATIC || joint->type == PHYS2D_WHEEL;
+    return known((int)joint->type, PHYS2D_WHEEL, "type", error) &&
+           (joint->a == PHYS2D_NONE || exists(joint->a, scene->body_count, "a", error)) &&
+           exists(joint->b, scene->body_count, "b", error) &&
+           require(joint->a != joint->b, "b", "it joins a body to itself", error) &&
+           bounded_vec(joint->anchor_a, PHYS2D_MAX_COORDINATE, "anchor_a", error) &&
+           bounded_vec(joint->anchor_b, PHYS2D_MAX_COORDINATE, "anchor_b", error) &&
+           bounded_vec(joint->axis, MOST_AMOUNT, "axis", error) &&
+           require(!slides || vec_length(joint->axis) > 0, "axis", "the axis is zero", error) &&
+           amount(joint->length, "length", error) &&
+           bounded(joint->reference_angle, MOST_AMOUNT, "reference_angle", error) &&
+           bounded(joint->lower, MOST_AMOUNT, "lower", error) &&
+           bounded(joint->upper, MOST_AMOUNT, "upper", error) &&
+           require(!joint->has_limit || joint->lower <= joint->upper, "lower",
+                   "the lower limit is above the upper", error) &&
+           amount(joint->hertz, "hertz", error) &&
+           amount(joint->damping_ratio, "damping_ratio", error) &&
+           check_motor(joint->motor, error) && amount(joint->break_force, "break_force", error);
+}
+
+static bool check_action(const phys2d_scene *scene, const phys2d_action *action,
+                         phys2d_error *error) {
+    bool on_body = action->type <= PHYS2D_REMOVE_BODY;
+    bool on_joint = action->type == PHYS2D_SET_MOTOR || action->type == PHYS2D_REMOVE_JOINT;
+    return known((int)action->type, PHYS2D_SET_GRAVITY, "type", error) &&
+           amount(action->frame, "frame", error) &&
+           (!on_body || exists(action->body, scene->body_count, "body", error)) &&
+           (!on_joint || exists(action->joint, scene->joint_count, "joint", error)) &&
+           bounded_vec(action->point, PHYS2D_MAX_COORDINATE, "point", error) &&
+           bounded_vec(action->vector, MOST_AMOUNT, "vector", error) &&
+           bounded(action->scalar, MOST_AMOUNT, "scalar", error) &&
+           (action->type != PHYS2D_EXPLODE || length(action->radius, "radius", error)) &&
+           check_motor(action->motor, error);
+}
+
+static bool check_settings(const phys2d_scene *scene, phys2d_error *error) {
+    const phys2d_solver *solver = &scene->solver;
+    return bounded_vec(scene->gravity, PHYS2D_MAX_COORDINATE, "gravity", error) &&
+           require(scene->dt >= 1e-9 && scene->dt <= 1e6, "dt", "it must be from 1e-9 to 1e6",
+                   error) &&
+           require(scene->iterations >= 1 && scene->iterations <= PHYS2D_MAX_ITERATIONS,
+                   "iterations", "it must be from 1 to 1000", error) &&
+           known((int)scene->combine_friction, PHYS2D_COMBINE_MULTIPLY, "combine_friction",
+                 error) &&
+           known((int)scene->combine_restitution, PHYS2D_COMBINE_MULTIPLY, "combine_restitution",
+                 error) &&
+           known((int)solver->kind, PHYS2D_IMPULSE, "kind", error) &&
+           known((int)solver->broadphase, PHYS2D_BROADPHASE_BRUTE, "broadphase", error) &&
+           amount(solver->sleep_speed, "sleep_speed", error) &&
+           amount(solver->sleep_time, "sleep_time", error) &&
+           amount(solver->max_speed, "max_speed", error) &&
+           bounded(solver->restitution_threshold, MOST_AMOUNT, "restitution_threshold", error) &&
+           amount(solver->cell_size, "cell_size", error) &&
+           amount(solver->correction, "correction", error) && amount(solver->slop, "slop", error) &&
+           listed(scene->bodies, scene->body_count, "bodies", error) &&
+           listed(scene->joints, scene->joint_count, "joints", error) &&
+           listed(scene->actions, scene->action_count, "actions", error) &&
+           require(scene->body_count <= PHYS2D_MAX_BODIES, "bodies", "there are too many bodies",
+                   error);
+}
+
+bool check_scene(const phys2d_scene *scene, phys2d_error *error) {
+    bool sound = check_settings(scene, error);
+    for (int32_t i = 0; sound && i < scene->body_count; i++) {
+        sound = check_body(&scene->bodies[i], error);
+        if (!sound) error->body = i;
+    }
+    for (int32_t i = 0; sound && i < scene->joint_count; i++) {
+        sound = check_joint(scene, &scene->joints[i], error);
+        if (!sound) error->joint = i;
+    }
+    for (int32_t i = 0; sound && i < scene->action_count; i++) {
+        sound = check_action(scene, &scene->actions[i], error);
+        if (!sound) error->action = i;
+    }
+    return sound;
+}

@@ -1,0 +1,23 @@
+/* The parts of phys2d_compile. Each fills `error`, which is never NULL, when it returns false. */
+#ifndef ENGINE_MODEL_COMPILE_H
+#define ENGINE_MODEL_COMPILE_H
+
+#include "engine/model/model.h"
+#include "engine/support/error.h"
+
+/* Every number and index, but not the geometry of outlines. */
+bool check_scene(const phys2d_scene *scene, phys2d_error *error);
+
+/* The description's indices, as values, in the model's order. */
+bool order_bodies(const phys2d_scene *scene, KeyedArray *order);
+bool order_joints(const phys2d_scene *scene, const Model *model, KeyedArray *order);
+
+bool compile_bodies(const phys2d_scene *scene, Model *model, phys2d_error *error);
+bool compile_joints(const phys2d_scene *scene, Model *model, phys2d_error *error);
+
+static inline int32_t model_body(const Model *model, int32_t source) {
+    return source == PHYS2D_NONE ? (int32_t)model->bodies.count - 1
+                                 : model->body_of_source.items[source];
+}
+
+#endif

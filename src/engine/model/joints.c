@@ -1,0 +1,97 @@
+/* Compiles joints into their bodies' frames. */
+#include "engine/model/compile.h"
+
+static Vec local_anchor(const Model *model, int32_t body, Vec anchor, bool local) {
+    if (local) return vec_sub(anchor, model->details.items[body].mass.center);
+    const Motion *start = &model->start.items[body];
+    return vec_unrotate(vec_sub(anchor, start->position), phys2d_direction(start->angle));
+}
+
+static Vec world_anchor(const Motion *motion, Vec anchor) {
+    return vec_add(motion->position, vec_rotate(anchor, phys2d_direction(motion->angle)));
+}
+
+/* The span of the smaller of the bodies that the joint can move. */
+static float joint_size(const Model *model, const Joint *joint) {
+    double size = INFINITY;
+    for (int end = 0; end < 2; end++) {
+        int32_t body = end ? joint->b : joint->a;
+        double arm = vec_length(end ? joint->anchor_b : joint->anchor_a);
+        double span = 2 * greater(model->bodies.items[body].radius, arm);
+        if (is_dynamic(model, body) && span > 0) size = lesser(size, span);
+    }
+    if (size == INFINITY) size = 1;
+    return (float)(joint->type == PHYS2D_DISTANCE ? greater(size, joint->length) : size);
+}
+
+static Joint compile_joint(const Model *model, const phys2d_joint *source) {
+    bool has_motor = source->type != PHYS2D_WELD;
+    Joint joint = {.type = source->type,
+                   .a = model_body(model, source->a),
+                   .b = model_body(model, source->b),
+                   .collide = source->collide,
+                   .has_limit = source->has_limit && source->type != PHYS2D_WELD,
+                   .axis = vec_unit(source->axis),
+                   .length = source->length,
+                   .reference_angle = source->reference_angle,
+                   .lower = source->lower,
+                   .upper = source->upper,
+                   .hertz = source->hertz,
+                   .damping_ratio = source->damping_ratio,
+                   .break_force = source->break_force,
+                   .motor = has_motor ? source->motor : (phys2d_motor){0, 0}};
+    const Motion *a = &model->start.items[joint.a], *b = &model->start.items[joint.b];
+    joint.anchor_a = local_anchor(model, joint.a, source->anchor_a, source->local);
+    joint.anchor_b = local_anchor(model, joint.b, source->anchor_b, source->local);
+    if (!source->local) joint.axis = vec_unrotate(joint.axis, phys2d_direction(a->angle));
+    if (!source->has_reference_angle) joint.reference_angle = b->angle - a->angle;
+    if (!source->has_length && joint.type == PHYS2D_DISTANCE) {
+        joint.length =
+            vec_distance(world_anchor(a, joint.anchor_a), world_anchor(b, joint.anchor_b));
+    }
+    joint.size = joint_size(model, &joint);
+    return joint;
+}
+
+bool compile_joints(const phys2d_scene *scene, Model *model, phys2d_error *error) {
+    KeyedArray order = {0};
+    bool done = order_joints(scene, model, &order) && array_resize(&model->joints, order.count) &&
+                array_resize(&model->joint_of_source, order.count) &&
+                array_resize(&model->joints_by_bodies, order.count);
+    for (int32_t i = 0; done && i < scene->joint_count; i++) {
+        int32_t source = order.items[i].value;
+        Joint *joint = &model->joints.items[i];
+        *joint = compile_joint(model, &scene->joints[source]);
+        joint->source = source;
+        model->joint_of_source.items[source] = i;
+        model->joints_by_bodies.items[i] = (Keyed){unordered_key(joint->a, joint->b), i};
+        model->bodies.items[joint->a].oriented = model->bodies.items[joint->b].oriented = true;
+    }
+    done = done && sort_keyed(&model->joints_by_bodies, &order);
+    array_free(&order);
+    return done || refuse_for_memory(error);
+}
+
+phys2d_joint phys2d_get_joint(const phys2d_model *model, int32_t joint) {
+    const Joint *own = &model->joints.items[model->joint_of_source.items[joint]];
+    const BodyDetail *a = &model->details.items[own->a], *b = &model->details.items[own->b];
+    return (phys2d_joint){.type = own->type,
+                          .a = a->source,
+                          .b = b->source,
+                          .collide = own->collide,
+                          .local = true,
+                          .has_limit = own->has_limit,
+                          .has_length = true,
+                          .has_reference_angle = true,
+                          .anchor_a = vec_add(own->anchor_a, a->mass.center),
+                          .anchor_b = vec_add(own->anchor_b, b->mass.center),
+                          .axis = own->axis,
+                          .length = own->length,
+                          .reference_angle = own->reference_angle,
+                          .lower = own->lower,
+                          .upper = own->upper,
+                          .hertz = own->hertz,
+                          .damping_ratio = own->damping_ratio,
+                          .motor = own->motor,
+                          .break_force = own->break_force};
+}

@@ -1,0 +1,115 @@
+/* Makes, reads and frees a model. */
+#include "engine/model/compile.h"
+
+#include <stdlib.h>
+
+static bool schedule_actions(const phys2d_scene *scene, Model *model, KeyedArray *spare) {
+    KeyedArray order = {0};
+    bool done = array_resize(&order, scene->action_count) &&
+                array_resize(&model->actions, scene->action_count);
+    for (int32_t i = 0; done && i < scene->action_count; i++) {
+        order.items[i] = (Keyed){(uint64_t)scene->actions[i].frame, i};
+    }
+    done = done && sort_keyed(&order, spare);
+    for (size_t i = 0; done && i < order.count; i++) {
+        phys2d_action *action = &model->actions.items[i];
+        *action = scene->actions[order.items[i].value];
+        if (action->type <= PHYS2D_REMOVE_BODY) action->body = model_body(model, action->body);
+        if (action->type == PHYS2D_SET_MOTOR || action->type == PHYS2D_REMOVE_JOINT) {
+            action->joint = model->joint_of_source.items[action->joint];
+        }
+    }
+    array_free(&order);
+    return done;
+}
+
+static bool schedule_spawns(Model *model, KeyedArray *spare) {
+    for (size_t i = 0; i < model->details.count; i++) {
+        int32_t frame = model->details.items[i].spawn;
+        if (frame > 0 && !array_push(&model->spawns, (Keyed){(uint64_t)frame, (int32_t)i})) {
+            return false;
+        }
+    }
+    return sort_keyed(&model->spawns, spare);
+}
+
+static bool compile_schedules(const phys2d_scene *scene, Model *model, phys2d_error *error) {
+    KeyedArray spare = {0};
+    bool done = schedule_actions(scene, model, &spare) && schedule_spawns(model, &spare);
+    array_free(&spare);
+    return done || refuse_for_memory(error);
+}
+
+phys2d_model *phys2d_compile(const phys2d_scene *scene, phys2d_error *error) {
+    phys2d_error unread;
+    if (!error) error = &unread;
+    if (!check_scene(scene, error)) return NULL;
+    Model *model = malloc(sizeof *model);
+    if (!model) {
+        refuse_for_memory(error);
+        return NULL;
+    }
+    *model = (Model){.gravity = scene->gravity,
+                     .dt = scene->dt,
+                     .iterations = scene->iterations,
+                     .combine_friction = scene->combine_friction,
+                     .combine_restitution = scene->combine_restitution,
+                     .solver = scene->solver};
+    if (compile_bodies(scene, model, error) && compile_joints(scene, model, error) &&
+        compile_schedules(scene, model, error)) {
+        return model;
+    }
+    phys2d_model_free(model);
+    return NULL;
+}
+
+void phys2d_model_free(phys2d_model *model) {
+    if (!model) return;
+    array_free(&model->bodies);
+    array_free(&model->details);
+    array_free(&model->start);
+    array_free(&model->body_of_source);
+    array_free(&model->spawns);
+    array_free(&model->solids);
+    array_free(&model->triggers);
+    array_free(&model->body_of_solid);
+    array_release(&model->hulls);
+    array_free(&model->hull_rows);
+    array_release(&model->surfaces);
+    array_free(&model->joints);
+    array_free(&model->joint_of_source);
+    array_free(&model->joints_by_bodies);
+    array_free(&model->actions);
+    free(model);
+}
+
+Rounded posed_piece(const Model *model, const Piece *piece, Vec position, Vec rotation) {
+    const Hull *hull = &model->hulls[piece->hull];
+    Rounded posed = {.count = piece->vertex_count, .radius = piece->radius};
+    for (int i = 0; i < posed.count; i++) {
+        Vec local = vec_add(piece->center, hull->vertices[i]);
+        posed.vertices[i] = vec_add(position, vec_rotate(local, rotation));
+    }
+    return posed;
+}
+
+phys2d_mass phys2d_body_mass(const phys2d_model *model, int32_t body) {
+    return model->details.items[model_body(model, body)].mass;
+}
+
+int32_t phys2d_piece_count(const phys2d_model *model, int32_t body) {
+    int32_t own = model_body(model, body);
+    return model->bodies.items[own].solids.count + model->details.items[own].triggers.count;
+}
+
+phys2d_piece phys2d_get_piece(const phys2d_model *model, int32_t body, int32_t piece) {
+    const BodyDetail *detail = &model->details.items[model_body(model, body)];
+    Span solids = model->bodies.items[model_body(model, body)].solids;
+    const Piece *own = piece < solids.count
+                           ? &model->solids.items[solids.first + piece]
+                           : &model->triggers.items[detail->triggers.first + piece - solids.count];
+    Rounded posed = posed_piece(model, own, detail->mass.center, (Vec){1, 0});
+    phys2d_piece result = {.shape = own->shape, .vertex_count = posed.count, .radius = own->radius};
+    for (int i = 0; i < posed.count; i++) result.vertices[i] = posed.vertices[i];
+    return result;
+}

@@ -1,0 +1,141 @@
+/* The compiled scene: constant, and in an order that owes nothing to the description's.
+ *
+ * Bodies run dynamic, kinematic, static, and within each along a space-filling curve. The last one
+ * is the world, for joints to hold. A body's pieces are consecutive. */
+#ifndef ENGINE_MODEL_MODEL_H
+#define ENGINE_MODEL_MODEL_H
+
+#include "engine/geometry/convex.h"
+#include "engine/support/sort.h"
+
+/* Four floats: what one SIMD load takes from one body, piece or contact. */
+typedef struct {
+    float x, y, z, w;
+} Row;
+
+/* Of the centre of mass. */
+typedef struct {
+    Vec position;
+    double angle;
+    Vec velocity;
+    double spin;
+} Motion;
+
+typedef struct {
+    int32_t first, count;
+} Span;
+
+typedef struct {
+    Span solids;
+    float inverse_mass, inverse_inertia;
+    float size;    /* the least width of its pieces, which its tolerances follow */
+    float radius;  /* the farthest that it reaches from its centre of mass */
+    bool oriented; /* its angle matters: it is more than a lone, centred circle */
+    bool damped;
+} Body;
+
+/* What a step seldom reads. */
+typedef struct {
+    phys2d_mass mass;
+    Vec force;
+    double gravity_scale, linear_damping, angular_damping;
+    Span triggers;
+    int32_t source; /* its index in the description */
+    int32_t spawn;
+    bool asleep, fixed_rotation;
+} BodyDetail;
+
+/* A convex core about its own middle. */
+typedef struct {
+    Vec vertices[MAX_VERTICES];
+    int64_t count;
+} Hull;
+
+/* A hull for the kernels: vertex and edge normal in each row, repeated round to fill them all. */
+enum { HULL_ROWS = MAX_VERTICES + 1 };
+
+typedef struct {
+    phys2d_material material;
+    uint32_t category, mask;
+    int64_t group;
+} Surface;
+
+typedef struct {
+    Vec center; /* from the body's centre of mass, in the body's frame */
+    double radius;
+    int32_t body, shape, hull, surface;
+    int32_t vertex_count;
+    float size;           /* its width, or more if it is a sliver */
+    float half_x, half_y; /* of a box about `center` that holds the core */
+    float extent;         /* the farthest that the core reaches from `center` */
+    float reach;          /* and from the body's centre of mass */
+} Piece;
+
+/* Anchors are from the centres of mass, in the bodies' frames. */
+typedef struct {
+    phys2d_joint_type type;
+    int32_t a, b, source;
+    bool collide, has_limit;
+    Vec anchor_a, anchor_b, axis;
+    double length, reference_angle, lower, upper;
+    double hertz, damping_ratio, break_force;
+    phys2d_motor motor;
+    float size; /* the length that its tolerances follow */
+} Joint;
+
+struct phys2d_model {
+    Vec gravity;
+    double dt;
+    int32_t iterations;
+    phys2d_combine combine_friction, combine_restitution;
+    phys2d_solver solver;
+
+    int32_t dynamic_count, moving_count; /* moving: dynamic and kinematic */
+    ARRAY(Body) bodies;
+    ARRAY(BodyDetail) details;
+    ARRAY(Motion) start;
+    IndexArray body_of_source;
+    KeyedArray spawns; /* frame, body */
+
+    ARRAY(Piece) solids, triggers;
+    IndexArray body_of_solid;
+    int32_t dynamic_solid_count, moving_solid_count;
+    Hull *hulls;
+    ARRAY(Row) hull_rows;
+    Surface *surfaces;
+    bool has_restitution, has_special_surfaces; /* special: rolling resistance or a conveyor */
+
+    ARRAY(Joint) joints;
+    IndexArray joint_of_source;
+    KeyedArray joints_by_bodies; /* unordered_key of the bodies, joint */
+
+    ARRAY(phys2d_action) actions; /* by frame, with the model's indices */
+};
+
+typedef struct phys2d_model Model;
+
+static inline bool is_dynamic(const Model *model, int32_t body) {
+    return body < model->dynamic_count;
+}
+
+static inline bool is_static(const Model *model, int32_t body) {
+    return body >= model->moving_count;
+}
+
+static inline const phys2d_material *material_of(const Model *model, const Piece *piece) {
+    return &model->surfaces[piece->surface].material;
+}
+
+static inline bool filters_collide(const Surface *a, const Surface *b) {
+    if (a->group != 0 && a->group == b->group) return a->group > 0;
+    return (a->category & b->mask) != 0 && (b->category & a->mask) != 0;
+}
+
+static inline bool pieces_collide(const Model *model, const Piece *a, const Piece *b) {
+    return filters_collide(&model->surfaces[a->surface], &model->surfaces[b->surface]);
+}
+
+/* The piece, for a body with this rotation and its centre of mass at `position`. */
+Rounded posed_piece(const Model *model, const Piece *piece, Vec position, Vec rotation);
+
+#endif

@@ -1,0 +1,20 @@
+#ifndef ENGINE_SUPPORT_ERROR_H
+#define ENGINE_SUPPORT_ERROR_H
+
+#include "engine/phys2d.h"
+
+/* Fills `error`, if there is one, with no place; returns false. */
+static inline bool refuse(phys2d_error *error, phys2d_status status, const char *field,
+                          const char *cause) {
+    if (error) {
+        *error = (phys2d_error){status,      cause,       field,      PHYS2D_NONE,
+                                PHYS2D_NONE, PHYS2D_NONE, PHYS2D_NONE};
+    }
+    return false;
+}
+
+static inline bool refuse_for_memory(phys2d_error *error) {
+    return refuse(error, PHYS2D_OUT_OF_MEMORY, NULL, "out of memory");
+}
+
+#endif
