@@ -1,0 +1,20 @@
+/* Reads single JSON values, in any form that has one meaning. Each reader leaves its result alone
+ * and notes a fault if it returns false. */
+#ifndef SCENARIO_FORMAT_VALUES_H
+#define SCENARIO_FORMAT_VALUES_H
+
+#include "scenario/format/keys.h"
+
+enum { SCENARIO_MAX_FRAMES = 1000000000 };
+
+bool read_number(Reader *reader, const cJSON *node, const Bounds *bounds, double *number);
+bool read_integer(Reader *reader, const cJSON *node, const Bounds *bounds, int32_t *integer);
+bool read_frame(Reader *reader, const cJSON *node, int32_t *frame);
+bool read_vector(Reader *reader, const cJSON *node, const Bounds *bounds, phys2d_vec *vector);
+bool read_text(Reader *reader, const cJSON *node, const char **text);
+bool read_value(Reader *reader, const cJSON *node, const Key *key, void *value);
+
+/* The frame nearest to the moment that frame `frame` has in the file as written. */
+int32_t rescale_frame(const Reader *reader, double frame);
+
+#endif

@@ -1,0 +1,36 @@
+/* A JSON file parsed by cJSON, and ways to look into it. */
+#ifndef SCENARIO_JSON_DOCUMENT_H
+#define SCENARIO_JSON_DOCUMENT_H
+
+#include "base/arena.h"
+#include "base/text.h"
+#include "scenario/json/source.h"
+#include "scenario/scenario.h"
+
+#include <cjson/cJSON.h>
+
+struct ScenarioDocument {
+    const char *path; /* as the user gave it */
+    Source source;
+    const cJSON *root;
+    Arena arena;
+};
+
+/* A tree that lives in `arena`, or NULL with the offset of the fault in `stop`. */
+cJSON *json_parse(const char *text, size_t length, Arena *arena, size_t *stop);
+
+static inline int json_type(const cJSON *node) { return node->type & 0xFF; }
+
+/* As same_word, but most different keys are told apart without a call. */
+static inline bool same_key(const char *a, const char *b) {
+    return (*a | 0x20) == (*b | 0x20) && same_word(a, b);
+}
+
+/* The member of that name in any letter case. NULL if it is absent or null, or `object` is not an
+ * object. */
+const cJSON *json_member(const cJSON *object, const char *name);
+/* That member if there is one, or else the object: the best place to blame. */
+const cJSON *json_member_or_self(const cJSON *object, const char *name);
+size_t json_count(const cJSON *container); /* 0 for NULL */
+
+#endif

@@ -1,0 +1,248 @@
+#include "scenario/json/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MAX_BYTES ((size_t)JSON_MAX_MEGABYTES << 20)
+enum { FIRST_PIPE_BUFFER = 64 << 10 };
+
+static bool fail_too_large(const Source *source, Failure *failure) {
+    return fail(failure, "%s: the file is larger than the limit of %d MiB", source->path,
+                JSON_MAX_MEGABYTES);
+}
+
+static bool read_all(Source *source, int descriptor, Failure *failure) {
+    struct stat status;
+    size_t wanted = FIRST_PIPE_BUFFER, capacity = 0;
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
+        if (status.st_size > (off_t)MAX_BYTES) return fail_too_large(source, failure);
+        wanted = (size_t)status.st_size + 1;
+    }
+    for (;;) {
+        if (source->length == capacity) {
+            if (capacity > MAX_BYTES) return fail_too_large(source, failure);
+            char *larger = realloc(source->text, wanted + 1);
+            if (!larger) return fail(failure, "%s: out of memory", source->path);
+            source->text = larger;
+            capacity = wanted;
+            wanted = capacity < MAX_BYTES / 2 ? capacity * 2 : MAX_BYTES + 1;
+        }
+        ssize_t count = read(descriptor, source->text + source->length, capacity - source->length);
+        if (count == 0) break;
+        if (count > 0) source->length += (size_t)count;
+        if (count < 0 && errno != EINTR)
+            return fail(failure, "cannot read %s: %s", source->path, strerror(errno));
+    }
+    source->text[source->length] = '\0';
+    return true;
+}
+
+bool source_read(Source *source, const char *path, Failure *failure) {
+    if (strcmp(path, "-") == 0) return read_all(source, STDIN_FILENO, failure);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return fail(failure, "cannot open %s: %s", path, strerror(errno));
+    bool complete = read_all(source, descriptor, failure);
+    close(descriptor);
+    return complete;
+}
+
+bool source_copy(Source *source, const char *text, size_t length, Failure *failure) {
+    if (length > MAX_BYTES) return fail_too_large(source, failure);
+    source->text = malloc(length + 1);
+    if (!source->text) return fail_out_of_memory(failure);
+    if (length > 0) memcpy(source->text, text, length);
+    source->text[length] = '\0';
+    source->length = length;
+    return true;
+}
+
+static bool is_continuation(char byte) { return ((unsigned char)byte & 0xC0) == 0x80; }
+
+bool source_fail(const Source *source, size_t offset, const char *message, Failure *failure) {
+    size_t line = 1, start = 0, column = 1;
+    for (size_t i = 0; i < offset; i++) {
+        char byte = source->text[i];
+        if (byte == '\n' || (byte == '\r' && source->text[i + 1] != '\n')) {
+            line++;
+            start = i + 1;
+        }
+    }
+    for (size_t i = start; i < offset; i++) column += !is_continuation(source->text[i]);
+    return fail(failure, "%s:%zu:%zu: %s", source->path, line, column, message);
+}
+
+/* ---- Encodings ---- */
+
+static size_t encode_utf8(uint32_t point, char *bytes) {
+    static const unsigned char leads[] = {0, 0, 0xC0, 0xE0, 0xF0};
+    size_t length = point < 0x80 ? 1 : point < 0x800 ? 2 : point < 0x10000 ? 3 : 4;
+    for (size_t i = length - 1; i > 0; i--, point >>= 6) bytes[i] = (char)(0x80 | (point & 0x3F));
+    bytes[0] = (char)(leads[length] | point);
+    return length;
+}
+
+/* The length of the valid sequence of two bytes or more that starts here, or 0. */
+static size_t utf8_length(const char *text) {
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    uint32_t lead = (unsigned char)text[0];
+    if (lead < 0xC0 || lead > 0xF4) return 0;
+    size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    uint32_t point = lead & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if (!is_continuation(text[i])) return 0;
+        point = point << 6 | ((unsigned char)text[i] & 0x3FU);
+    }
+    bool surrogate = point >= 0xD800 && point < 0xE000;
+    return point < smallest[length] || point > 0x10FFFF || surrogate ? 0 : length;
+}
+
+static uint32_t utf16_unit(const char *bytes, bool big_endian) {
+    return (uint32_t)(unsigned char)bytes[!big_endian] << 8 | (unsigned char)bytes[big_endian];
+}
+
+/* Half a surrogate pair is encoded as it stands, and then refused as invalid UTF-8. */
+static bool convert_utf16(Source *source, bool big_endian, Failure *failure) {
+    if (source->length % 2 != 0)
+        return fail(failure, "%s: the file looks like UTF-16, but is cut short", source->path);
+    char *converted = malloc(source->length / 2 * 3 + 1);
+    if (!converted) return fail_out_of_memory(failure);
+    size_t length = 0;
+    for (size_t i = 0; i < source->length; i += 2) {
+        uint32_t point = utf16_unit(source->text + i, big_endian);
+        uint32_t low = i + 2 < source->length ? utf16_unit(source->text + i + 2, big_endian) : 0;
+        if ((point & 0xFC00) == 0xD800 && (low & 0xFC00) == 0xDC00) {
+            point = 0x10000 + ((point & 0x3FF) << 10) + (low & 0x3FF);
+            i += 2;
+        }
+        length += encode_utf8(point, converted + length);
+    }
+    converted[length] = '\0';
+    free(source->text);
+    source->text = converted;
+    source->length = length;
+    return true;
+}
+
+/* JSON starts with an ASCII character, so a zero byte gives UTF-16 away even with no mark. */
+static bool decode(Source *source, Failure *failure) {
+    if (source->length < 2) return true;
+    uint32_t first = utf16_unit(source->text, true);
+    if (first == 0x1F8B)
+        return fail(failure, "%s: the file is gzipped; unpack it first", source->path);
+    bool big_endian = first == 0xFEFF || source->text[0] == 0;
+    bool little_endian = first == 0xFFFE || source->text[1] == 0;
+    return big_endian == little_endian || convert_utf16(source, big_endian, failure);
+}
+
+/* ---- Cleaning ---- */
+
+typedef struct {
+    char *at;
+    const char *fault; /* what is wrong with the text at `at` */
+    char *comma;       /* the last token, if it was a comma after a value */
+    bool after_value;
+    int depth;
+} Cleaner;
+
+static const char *escape_fault(const char *escape) {
+    if (escape[1] != 'u') {
+        bool known = escape[1] != '\0' && strchr("\"\\/bfnrt", escape[1]);
+        return known ? NULL : "unknown escape; write \\\\ for a backslash";
+    }
+    for (int i = 2; i < 6; i++)
+        if (escape[i] == '\0' || !strchr("0123456789abcdefABCDEF", escape[i]))
+            return "\\u needs four hexadecimal digits";
+    return strncmp(escape + 2, "0000", 4) == 0 ? "text may not hold \\u0000" : NULL;
+}
+
+static void pass_string(Cleaner *cleaner) {
+    char *at = cleaner->at + 1;
+    while (*at != '"') {
+        unsigned char byte = (unsigned char)*at;
+        size_t length = 1;
+        if (byte == '\\') {
+            cleaner->fault = escape_fault(at);
+            length = cleaner->fault ? 0 : 2;
+        } else if (byte >= 0x80) {
+            length = utf8_length(at);
+            if (length == 0) cleaner->fault = "this text is not UTF-8; save the file as UTF-8";
+        } else if (byte == '\n' || byte == '\r' || byte == '\0') {
+            cleaner->fault = "this text has no closing quote on its line";
+            return;
+        }
+        if (length == 0) break;
+        at += length;
+    }
+    cleaner->at = cleaner->fault ? at : at + 1;
+}
+
+static void blank(Cleaner *cleaner, const char *end) {
+    for (; cleaner->at < end; cleaner->at++)
+        if (*cleaner->at != '\n' && *cleaner->at != '\r') *cleaner->at = ' ';
+}
+
+/* Blanks a comment, a byte order mark or a no-break space, if one starts here. */
+static bool pass_blank(Cleaner *cleaner) {
+    const char *at = cleaner->at;
+    if (at[0] == '#' || strncmp(at, "//", 2) == 0) {
+        blank(cleaner, at + strcspn(at, "\r\n"));
+    } else if (strncmp(at, "/*", 2) == 0) {
+        const char *end = strstr(at + 2, "*/");
+        if (end) blank(cleaner, end + 2);
+        if (!end) cleaner->fault = "this comment is never closed with */";
+    } else if (strncmp(at, "\xEF\xBB\xBF", 3) == 0 || strncmp(at, "\xC2\xA0", 2) == 0) {
+        blank(cleaner, at + utf8_length(at));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void pass_token(Cleaner *cleaner) {
+    char byte = *cleaner->at, *comma = NULL;
+    bool ends_value = true;
+    if (byte == '"') {
+        pass_string(cleaner);
+    } else if (byte == '{' || byte == '[') {
+        ends_value = false;
+        if (++cleaner->depth > JSON_MAX_DEPTH)
+            cleaner->fault = "lists and objects are nested deeper than the limit of 64";
+        else
+            cleaner->at++;
+    } else if (byte == '}' || byte == ']') {
+        if (cleaner->comma) *cleaner->comma = ' ';
+        cleaner->depth--;
+        cleaner->at++;
+    } else if (byte == ',' || byte == ':') {
+        ends_value = false;
+        if (byte == ',' && cleaner->after_value) comma = cleaner->at;
+        cleaner->at++;
+    } else {
+        if (byte >= 'A' && byte <= 'Z') *cleaner->at = (char)(byte - 'A' + 'a');
+        do cleaner->at++;
+        while (*cleaner->at >= '0' && *cleaner->at <= '9');
+    }
+    cleaner->comma = comma;
+    cleaner->after_value = ends_value;
+}
+
+bool source_clean(Source *source, Failure *failure) {
+    if (!decode(source, failure)) return false;
+    Cleaner cleaner = {.at = source->text};
+    while (*cleaner.at != '\0' && !cleaner.fault) {
+        unsigned char byte = (unsigned char)*cleaner.at;
+        if (byte <= ' ')
+            cleaner.at++;
+        else if (!((byte == '/' || byte == '#' || byte >= 0x80) && pass_blank(&cleaner)))
+            pass_token(&cleaner);
+    }
+    size_t offset = (size_t)(cleaner.at - source->text);
+    if (!cleaner.fault && offset < source->length)
+        cleaner.fault = "a zero byte; the file must be text, in UTF-8 or UTF-16";
+    return !cleaner.fault || source_fail(source, offset, cleaner.fault, failure);
+}

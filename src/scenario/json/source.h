@@ -1,0 +1,29 @@
+/* JSON as people save it, turned into the strict UTF-8 JSON that cJSON takes. */
+#ifndef SCENARIO_JSON_SOURCE_H
+#define SCENARIO_JSON_SOURCE_H
+
+#include "base/failure.h"
+
+#include <stddef.h>
+
+enum { JSON_MAX_MEGABYTES = 256, JSON_MAX_DEPTH = 64 };
+
+typedef struct {
+    const char *path; /* for messages */
+    char *text;       /* from malloc, with a NUL after `length` bytes */
+    size_t length;
+} Source;
+
+/* Each fills in `text`, which the caller frees whatever the result. */
+bool source_read(Source *source, const char *path, Failure *failure); /* "-" is stdin */
+bool source_copy(Source *source, const char *text, size_t length, Failure *failure);
+
+/* Converts UTF-16, lowers the case of true, false and null, and overwrites a byte order mark,
+ * comments and trailing commas with spaces, so that every line keeps its number. Refuses what
+ * cJSON would misread in silence. */
+bool source_clean(Source *source, Failure *failure);
+
+/* Adds "path:line:column: message" for the byte at `offset`, and returns false. */
+bool source_fail(const Source *source, size_t offset, const char *message, Failure *failure);
+
+#endif

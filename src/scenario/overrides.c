@@ -1,0 +1,316 @@
+#include "scenario/overrides.h"
+
+#include "base/number.h"
+#include "base/suggest.h"
+#include "scenario/format/format.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The node's children are this tree's own, not the document's, and may be changed. */
+enum { NODE_OWNS_CHILDREN = 1 << 13 };
+enum { LONGEST_STEP = 1024, MOST_CANDIDATES = 20000 };
+
+typedef struct {
+    Reader *reader;
+    int index; /* of the override */
+} Edit;
+
+static bool descend(Edit *edit, cJSON *node, const Key *key, const char *path);
+
+__attribute__((format(printf, 2, 3))) static bool refuse(Edit *edit, const char *format, ...) {
+    Override override = edit->reader->overrides[edit->index];
+    Text cause = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&cause, format, arguments);
+    va_end(arguments);
+    complain(edit->reader, NULL, "override %.100s=%.60s: %s", override.path, override.value,
+             text_string(&cause));
+    text_free(&cause);
+    return false;
+}
+
+/* ---- Changing the tree ---- */
+
+static cJSON *allocate_nodes(Edit *edit, size_t count) {
+    return reader_allocate(edit->reader, &edit->reader->scratch, count, sizeof(cJSON));
+}
+
+static void mark(const Edit *edit, cJSON *node) {
+    node->type |= NODE_FROM_OVERRIDE;
+    node->valueint = edit->index;
+}
+
+static void mark_tree(const Edit *edit, cJSON *node) {
+    mark(edit, node);
+    for (cJSON *child = node->child; child; child = child->next) mark_tree(edit, child);
+}
+
+/* Gives the node another value, in its old place. */
+static void replace(cJSON *node, cJSON value) {
+    value.string = node->string;
+    value.next = node->next;
+    *node = value;
+}
+
+static void reset(const Edit *edit, cJSON *node, int type) {
+    replace(node, (cJSON){.type = type});
+    mark(edit, node);
+}
+
+static bool own_children(Edit *edit, cJSON *node) {
+    if (node->type & NODE_OWNS_CHILDREN) return true;
+    cJSON *copy = allocate_nodes(edit, json_count(node));
+    if (!copy) return false;
+    for (cJSON **link = &node->child; *link; link = &(*link)->next, copy++) {
+        *copy = **link;
+        copy->type &= ~NODE_OWNS_CHILDREN;
+        *link = copy;
+    }
+    node->type |= NODE_OWNS_CHILDREN;
+    return true;
+}
+
+/* Finds a member, adding it as null if it is absent. With no name, adds an item to a list. */
+static cJSON *open_member(Edit *edit, cJSON *container, const char *name, bool any_case) {
+    if (!own_children(edit, container)) return NULL;
+    cJSON **link = &container->child;
+    for (; *link; link = &(*link)->next)
+        if (name && (any_case ? same_key((*link)->string, name) : !strcmp((*link)->string, name)))
+            return *link;
+    cJSON *member = *link = allocate_nodes(edit, 1);
+    if (!member) return NULL;
+    *member = (cJSON){.type = cJSON_NULL};
+    if (name) member->string = (char *)reader_copy_text(edit->reader, &edit->reader->scratch, name);
+    mark(edit, member);
+    return member;
+}
+
+/* A value that looks like JSON is JSON, and "1,2" is a list where a pair is wanted. Anything else
+ * is text, which the readers of numbers and flags accept too. */
+static bool set_value(Edit *edit, cJSON *node, ValueKind kind) {
+    Reader *reader = edit->reader;
+    const char *value = reader->overrides[edit->index].value;
+    bool json = value[0] == '[' || value[0] == '{' || value[0] == '"' || same_word(value, "null");
+    bool pair =
+        kind == VALUE_VECTOR || kind == VALUE_EXTENT || kind == VALUE_RANGE || kind == VALUE_WINDOW;
+    if (!json && !(pair && strchr(value, ','))) {
+        reset(edit, node, cJSON_String);
+        node->valuestring = (char *)value;
+        return true;
+    }
+    Text text = {0};
+    text_printf(&text, json ? "%s" : "[%s]", value);
+    Source source = {.path = "", .text = text.data, .length = text.length};
+    Failure ignored = {0};
+    size_t stop;
+    bool clean = !text.failed && source_clean(&source, &ignored);
+    cJSON *tree = clean ? json_parse(source.text, source.length, &reader->scratch, &stop) : NULL;
+    text.data = source.text;
+    text_free(&text);
+    if (!tree) return refuse(edit, "the value is not valid JSON");
+    mark_tree(edit, tree);
+    replace(node, *tree);
+    return true;
+}
+
+/* ---- Following a path ---- */
+
+/* Copies the first step of "a.b", "a[0].b" or "[0].b", and returns the rest of the path. */
+static const char *take_step(const char *path, char step[LONGEST_STEP]) {
+    bool bracket = *path == '[';
+    path += bracket;
+    size_t length = strcspn(path, bracket ? "]" : ".[");
+    (void)snprintf(step, LONGEST_STEP, "%.*s", (int)length, path);
+    path += length + (bracket && path[length] == ']');
+    return path + (*path == '.');
+}
+
+/* What follows `name` if the path starts with it, or NULL. A name may itself hold dots. */
+static const char *after_name(const char *path, const char *name) {
+    size_t length = strlen(name);
+    bool bracket = *path == '[';
+    if (strncmp(path + bracket, name, length) != 0) return NULL;
+    path += bracket + length;
+    if (bracket && *path++ != ']') return NULL;
+    return *path == '.' ? path + 1 : *path == '\0' || *path == '[' ? path : NULL;
+}
+
+static bool make_container(Edit *edit, cJSON *node, int type) {
+    if (json_type(node) == cJSON_NULL) reset(edit, node, type);
+    if (json_type(node) == type) return own_children(edit, node);
+    return refuse(edit, "the file has %s where %s should be", described(node).text,
+                  type == cJSON_Object ? "an object" : "a list");
+}
+
+/* One body may differ from the named material that it uses, so it gets a copy. */
+static bool inline_material(Edit *edit, cJSON *node) {
+    const cJSON *materials = json_member(edit->reader->root, "materials");
+    const cJSON *named = cJSON_GetObjectItemCaseSensitive(materials, node->valuestring);
+    if (!cJSON_IsObject(named))
+        return refuse(edit, "there is no material called %s", described(node).text);
+    reset(edit, node, cJSON_Object);
+    node->child = named->child;
+    if (!own_children(edit, node)) return false;
+    for (cJSON *value = node->child; value; value = value->next) {
+        value->child = NULL;
+        mark(edit, value);
+    }
+    return true;
+}
+
+static bool descend_object(Edit *edit, cJSON *node, const ObjectFormat *format, const char *path) {
+    char step[LONGEST_STEP];
+    const char *rest = take_step(path, step);
+    const Key *key = find_key(format, step);
+    if (!key) {
+        Text message = {0};
+        describe_unknown_key(format, step, &message);
+        refuse(edit, "%s", text_string(&message));
+        text_free(&message);
+        return false;
+    }
+    if (!make_container(edit, node, cJSON_Object)) return false;
+    if (key->rival && json_member(node, key->rival)) {
+        if (*rest) return refuse(edit, "the file has \"%s\" here; set that instead", key->rival);
+        reset(edit, open_member(edit, node, key->rival, true), cJSON_NULL);
+    }
+    cJSON *member = open_member(edit, node, key->name, true);
+    return member && descend(edit, member, key, rest);
+}
+
+/* A part that is not set stays null, and so keeps its default. */
+static bool descend_pair(Edit *edit, cJSON *node, const Key *key, const char *path) {
+    bool ends = key->kind == VALUE_RANGE || key->kind == VALUE_WINDOW;
+    const char *const names[] = {ends ? "low" : "x", ends ? "high" : "y"};
+    char step[LONGEST_STEP];
+    const char *rest = take_step(path, step);
+    bool second = same_word(step, names[1]) || same_word(step, "1");
+    if (*rest || !(second || same_word(step, names[0]) || same_word(step, "0")))
+        return refuse(edit, "\"%s\" has only the parts %s and %s", key->name, names[0], names[1]);
+    if (json_type(node) == cJSON_Object) {
+        cJSON *member = open_member(edit, node, names[second], true);
+        return member && set_value(edit, member, VALUE_NUMBER);
+    }
+    if (json_type(node) != cJSON_Array) {
+        cJSON both = key->kind == VALUE_WINDOW ? (cJSON){.type = cJSON_NULL} : *node;
+        reset(edit, node, cJSON_Array);
+        for (int i = 0; i < 2; i++) {
+            cJSON *part = open_member(edit, node, NULL, false);
+            if (!part) return false;
+            replace(part, both);
+            mark(edit, part);
+        }
+    }
+    if (json_count(node) != 2) return refuse(edit, "\"%s\" is not a pair in the file", key->name);
+    return own_children(edit, node) &&
+           set_value(edit, second ? node->child->next : node->child, VALUE_NUMBER);
+}
+
+/* An item's name, which may be written in `buffer`; NULL if it has none. */
+static const char *item_name(const cJSON *item, const Key *key, size_t index, Quoted *buffer) {
+    if (key->kind == VALUE_MAP) return is_remark(item->string) ? NULL : item->string;
+    const cJSON *id = json_member(item, "id");
+    if (cJSON_IsString(id)) return id->valuestring;
+    if (id)
+        *buffer = described(id);
+    else if (key->format == &body_format || key->format == &joint_format)
+        (void)snprintf(buffer->text, sizeof buffer->text, "%s%zu",
+                       key->format == &body_format ? "body" : "joint", index);
+    else
+        return NULL;
+    return buffer->text;
+}
+
+static bool refuse_item(Edit *edit, const cJSON *list, const Key *key, const char *step) {
+    Suggestion suggestion = {.word = step};
+    size_t index = 0;
+    for (const cJSON *item = list->child; item && index < MOST_CANDIDATES; item = item->next) {
+        Quoted buffer;
+        const char *name = item_name(item, key, index++, &buffer);
+        if (!name) continue;
+        size_t length = strlen(name);
+        if (json_member(item, "repeat") && strncmp(step, name, length) == 0 && step[length] == '_')
+            return refuse(edit, "one copy cannot be changed; name %s for all", quoted(name).text);
+        if (name != buffer.text) suggestion_offer(&suggestion, name);
+    }
+    if (!suggestion.best)
+        return refuse(edit, "\"%s\" holds nothing called %s", key->name, quoted(step).text);
+    return refuse(edit, "\"%s\" holds nothing called %s; did you mean %s?", key->name,
+                  quoted(step).text, quoted(suggestion.best).text);
+}
+
+/* The item with the longest name that the path starts with, or else the one at that index. */
+static cJSON *find_item(cJSON *list, const Key *key, const char *path, const char **rest) {
+    cJSON *found = NULL;
+    size_t index = 0;
+    for (cJSON *item = list->child; item; item = item->next) {
+        Quoted buffer;
+        const char *name = item_name(item, key, index++, &buffer);
+        const char *after = name ? after_name(path, name) : NULL;
+        if (!after || (found && after <= *rest)) continue;
+        found = item;
+        *rest = after;
+    }
+    if (found) return found;
+    char step[LONGEST_STEP];
+    int64_t wanted;
+    *rest = take_step(path, step);
+    if (key->kind == VALUE_MAP || !number_parse_integer(step, &wanted)) return NULL;
+    return wanted >= 0 && wanted < (int64_t)index ? cJSON_GetArrayItem(list, (int)wanted) : NULL;
+}
+
+static bool descend_list(Edit *edit, cJSON *list, const Key *key, const char *path) {
+    if (!make_container(edit, list, key->kind == VALUE_MAP ? cJSON_Object : cJSON_Array))
+        return false;
+    Key item_key = {key->name, key->format ? VALUE_ITEM : VALUE_VECTOR, .format = key->format};
+    const char *rest = path;
+    cJSON *item = find_item(list, key, path, &rest);
+    if (item) return descend(edit, item, &item_key, rest);
+
+    char step[LONGEST_STEP];
+    take_step(path, step);
+    if (strcmp(step, "*") == 0 && list->child) {
+        for (item = list->child; item; item = item->next)
+            if (!(item->string && is_remark(item->string)) && !descend(edit, item, &item_key, rest))
+                return false;
+        return true;
+    }
+    /* Only a whole material may be new: a misspelt name must not pass as a setting with no effect.
+     */
+    if (key->kind != VALUE_MAP || *rest) return refuse_item(edit, list, key, step);
+    item = open_member(edit, list, step, false);
+    return item && descend(edit, item, &item_key, rest);
+}
+
+/* Sets what `path` names inside `node`, whose value is as `key` describes. */
+static bool descend(Edit *edit, cJSON *node, const Key *key, const char *path) {
+    if (*path == '\0') return set_value(edit, node, key->kind);
+    if (key->kind == VALUE_NAMEABLE && cJSON_IsString(node) && !inline_material(edit, node))
+        return false;
+    switch (key->kind) {
+    case VALUE_OBJECT:
+    case VALUE_ITEM:
+    case VALUE_NAMEABLE: return descend_object(edit, node, key->format, path);
+    case VALUE_LIST:
+    case VALUE_MAP:
+    case VALUE_POINTS: return descend_list(edit, node, key, path);
+    case VALUE_VECTOR:
+    case VALUE_EXTENT:
+    case VALUE_RANGE:
+    case VALUE_WINDOW: return descend_pair(edit, node, key, path);
+    default: return refuse(edit, "\"%s\" is a single value, with no parts", key->name);
+    }
+}
+
+void apply_overrides(Reader *reader, size_t count) {
+    Edit edit = {reader, 0};
+    cJSON *root = count > 0 ? allocate_nodes(&edit, 1) : NULL;
+    if (!root) return;
+    *root = *reader->root;
+    reader->root = root;
+    for (; (size_t)edit.index < count; edit.index++)
+        descend_object(&edit, root, &root_format, reader->overrides[edit.index].path);
+}
