@@ -37,7 +37,8 @@ const char *measure_text(const Measure *measure, MeasureKind kind,
 typedef struct Analyzer Analyzer;
 
 /* `source` says which fields the frames hold and how they were rounded; it is not read from.
- * Bodies are matched to the scenario's by name. The scenario must outlive the analyzer. */
+ * Bodies are matched to the scenario's by name. The scenario must outlive the analyzer. Add each of
+ * a live source's frames before reading the next: its world is asked which joints have broken. */
 Analyzer *analyzer_create(const Scenario *scenario, const FrameSource *source, Failure *failure);
 /* Frames must come in rising order, and may skip. */
 bool analyzer_add(Analyzer *analyzer, const Frame *frame, Failure *failure);
@@ -52,6 +53,11 @@ void analyzer_free(Analyzer *analyzer);
 /* A null measure does not meet a limit: what cannot be decided has not been shown. */
 static inline bool measure_within(const Measure *measure, double limit) {
     return !measure->null_reason && measure->value <= limit;
+}
+
+/* False for NaN. */
+static inline bool state_within(const ExpectedState *expected, double value) {
+    return value >= expected->low && value <= expected->high;
 }
 
 /* How many limits and states of `expect` are missed. */

@@ -1,0 +1,131 @@
+/* joint_error. A wrong angle counts as the distance that it moves the smaller body's far end. */
+#include "analysis/gauge.h"
+
+#include <stdlib.h>
+
+/* A trace does not say when a joint broke. One that can, and opens by this share of the smaller
+ * body's reach, is taken to have. */
+#define BROKEN_OPENING 0.1
+
+typedef struct {
+    phys2d_joint joint; /* with anchors from the centres of mass */
+    double lever;
+    int32_t last_frame; /* before an action removes it */
+    double widest;
+    int32_t widest_frame;
+} Watch;
+
+typedef struct {
+    Watch *watches;
+    Track world;
+} Joints;
+
+static Track *track_of(Joints *joints, const Tracks *tracks, int32_t body) {
+    return body == PHYS2D_NONE ? &joints->world : &tracks->of[body];
+}
+
+static double lever_of(const Track *a, const Track *b) {
+    if (a->dynamic && b->dynamic && a->reach > 0 && b->reach > 0) return lesser(a->reach, b->reach);
+    return greater(a->dynamic ? a->reach : 0, b->dynamic ? b->reach : 0);
+}
+
+static bool start(void *state, const Tracks *tracks) {
+    Joints *joints = state;
+    const phys2d_scene *scene = &tracks->scenario->scene;
+    joints->world = (Track){.rotation = {1, 0}, .present = true};
+    joints->watches = calloc((size_t)scene->joint_count + 1, sizeof *joints->watches);
+    if (!joints->watches) return false;
+    for (int32_t i = 0; i < scene->joint_count; i++) {
+        phys2d_joint joint = phys2d_get_joint(tracks->scenario->model, i);
+        const Track *a = track_of(joints, tracks, joint.a), *b = track_of(joints, tracks, joint.b);
+        joint.anchor_a = vec_sub(joint.anchor_a, a->local_center);
+        joint.anchor_b = vec_sub(joint.anchor_b, b->local_center);
+        joints->watches[i] =
+            (Watch){.joint = joint, .lever = lever_of(a, b), .last_frame = INT32_MAX};
+    }
+    for (int32_t i = 0; i < scene->action_count; i++) {
+        const phys2d_action *action = &scene->actions[i];
+        if (action->type != PHYS2D_REMOVE_JOINT) continue;
+        Watch *watch = &joints->watches[action->joint];
+        if (action->frame < watch->last_frame) watch->last_frame = action->frame;
+    }
+    return true;
+}
+
+static void release(void *state) { free(((Joints *)state)->watches); }
+
+static double past_limit(const phys2d_joint *joint, double travel) {
+    if (!joint->has_limit) return 0;
+    return greater(0, greater(joint->lower - travel, travel - joint->upper));
+}
+
+static double slide_error(const phys2d_joint *joint, Vec rotation, Vec gap) {
+    Vec axis = vec_rotate(joint->axis, rotation);
+    return greater(fabs(vec_cross(axis, gap)), past_limit(joint, vec_dot(axis, gap)));
+}
+
+static double violation(const Watch *watch, Track *a, Track *b) {
+    const phys2d_joint *joint = &watch->joint;
+    Vec arms = vec_sub(vec_rotate(joint->anchor_b, track_rotation(b)),
+                       vec_rotate(joint->anchor_a, track_rotation(a)));
+    Vec gap = vec_add(vec_sub(b->now.center, a->now.center), arms);
+    double angle = b->now.angle - a->now.angle - joint->reference_angle;
+    bool sprung = joint->hertz > 0;
+    switch (joint->type) {
+    case PHYS2D_REVOLUTE: return greater(vec_length(gap), watch->lever * past_limit(joint, angle));
+    case PHYS2D_WELD: return greater(vec_length(gap), sprung ? 0 : watch->lever * fabs(angle));
+    case PHYS2D_PRISMATIC:
+        return greater(slide_error(joint, a->rotation, gap), watch->lever * fabs(angle));
+    case PHYS2D_WHEEL: return slide_error(joint, a->rotation, gap);
+    case PHYS2D_DISTANCE:
+        if (sprung || joint->has_limit) return past_limit(joint, vec_length(gap));
+        return fabs(vec_length(gap) - joint->length);
+    }
+    return 0;
+}
+
+static bool add(void *state, const Tracks *tracks) {
+    Joints *joints = state;
+    if (!tracks_in_window(tracks)) return true;
+    for (int32_t i = 0; i < tracks->scenario->scene.joint_count; i++) {
+        Watch *watch = &joints->watches[i];
+        Track *a = track_of(joints, tracks, watch->joint.a);
+        Track *b = track_of(joints, tracks, watch->joint.b);
+        if (!a->present || !b->present || tracks->frame > watch->last_frame) continue;
+        if (watch->joint.break_force > 0 && tracks->world &&
+            phys2d_get_joint_state(tracks->world, i).broken)
+            continue;
+        double error = violation(watch, a, b);
+        if (error > watch->widest) {
+            watch->widest = error;
+            watch->widest_frame = tracks->frame;
+        }
+    }
+    return true;
+}
+
+static void report(const void *state, const Tracks *tracks, Measures *measures) {
+    const Joints *joints = state;
+    Measure *worst = &measures->of[MEASURE_JOINT_ERROR];
+    int32_t count = tracks->scenario->scene.joint_count, taken_as_broken = 0;
+    for (int32_t i = 0; i < count; i++) {
+        const Watch *watch = &joints->watches[i];
+        const phys2d_joint *joint = &watch->joint;
+        if (!tracks->world && joint->break_force > 0 &&
+            watch->widest > BROKEN_OPENING * watch->lever)
+            taken_as_broken++;
+        else
+            measure_keep_worst(
+                worst, (Measure){NULL, watch->widest, joint->b, joint->a, i, watch->widest_frame});
+    }
+    if (taken_as_broken > 0)
+        measures_note(measures,
+                      "a trace does not say when joints break: joint_error leaves out %d that can "
+                      "break and came apart",
+                      taken_as_broken);
+    if (count > 0 && !tracks->has_angle) *worst = measure_null("the trace has no angles");
+    if (count > 0 && tracks->window_frames_seen == 0)
+        *worst = measure_null("the window holds no frames");
+}
+
+const Gauge joint_gauge = {sizeof(Joints), start, add, report, release};

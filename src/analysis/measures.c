@@ -1,0 +1,154 @@
+#include "analysis/measures.h"
+
+#include "analysis/expectations.h"
+#include "analysis/gauge.h"
+#include "base/number.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const Gauge *const GAUGES[] = {&motion_gauge, &energy_gauge, &joint_gauge, &overlap_gauge};
+enum { GAUGE_COUNT = COUNT_OF(GAUGES) };
+
+struct Analyzer {
+    Tracks tracks;
+    void *states[GAUGE_COUNT];
+    SeenStates seen;
+    double first_time, last_time;
+};
+
+const char *measure_unit(MeasureKind kind) {
+    switch (kind) {
+    case MEASURE_TUNNELLING:
+    case MEASURE_SETTLE_FRAME: return "";
+    case MEASURE_JITTER: return "m/s";
+    case MEASURE_ENERGY_GAIN: return "J";
+    default: return "m";
+    }
+}
+
+const char *measure_text(const Measure *measure, MeasureKind kind,
+                         char text[MEASURE_TEXT_CAPACITY]) {
+    int digits = *measure_unit(kind) ? 3 : 15;
+    snprintf(text, MEASURE_TEXT_CAPACITY, "%s",
+             measure->null_reason ? "null" : number_brief(measure->value, digits).text);
+    return text;
+}
+
+Analyzer *analyzer_create(const Scenario *scenario, const FrameSource *source, Failure *failure) {
+    Analyzer *analyzer = calloc(1, sizeof *analyzer);
+    bool ready = analyzer && tracks_start(&analyzer->tracks, scenario, source) &&
+                 seen_states_start(&analyzer->seen, &scenario->expect, source);
+    for (size_t i = 0; ready && i < GAUGE_COUNT; i++) {
+        analyzer->states[i] = calloc(1, GAUGES[i]->size);
+        ready = analyzer->states[i] && GAUGES[i]->start(analyzer->states[i], &analyzer->tracks);
+    }
+    if (ready) return analyzer;
+    analyzer_free(analyzer);
+    fail_out_of_memory(failure);
+    return NULL;
+}
+
+void analyzer_free(Analyzer *analyzer) {
+    if (!analyzer) return;
+    for (size_t i = 0; i < GAUGE_COUNT; i++) {
+        if (analyzer->states[i]) GAUGES[i]->release(analyzer->states[i]);
+        free(analyzer->states[i]);
+    }
+    seen_states_free(&analyzer->seen);
+    tracks_free(&analyzer->tracks);
+    free(analyzer);
+}
+
+bool analyzer_add(Analyzer *analyzer, const Frame *frame, Failure *failure) {
+    if (!tracks_add(&analyzer->tracks, frame, failure)) return false;
+    if (analyzer->tracks.frames_seen == 1) analyzer->first_time = frame->time;
+    analyzer->last_time = frame->time;
+    seen_states_add(&analyzer->seen, &analyzer->tracks, frame);
+    for (size_t i = 0; i < GAUGE_COUNT; i++)
+        if (!GAUGES[i]->add(analyzer->states[i], &analyzer->tracks))
+            return fail_out_of_memory(failure);
+    return true;
+}
+
+bool analyzer_add_all(Analyzer *analyzer, FrameSource *source, Failure *failure) {
+    Frame frame;
+    ReadResult result;
+    while ((result = source->next(source, &frame, failure)) == READ_FRAME)
+        if (!analyzer_add(analyzer, &frame, failure)) return false;
+    return result == READ_END;
+}
+
+void measures_note(Measures *measures, const char *format, ...) {
+    if (measures->note_count == MAX_MEASURE_NOTES) return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(measures->notes[measures->note_count++], MEASURE_NOTE_CAPACITY, format, arguments);
+    va_end(arguments);
+}
+
+static void note_mismatches(const Analyzer *analyzer, Measures *measures) {
+    const Tracks *tracks = &analyzer->tracks;
+    const Scenario *scenario = tracks->scenario;
+    if (tracks->first_frame > 0 || tracks->frame != scenario->frames)
+        measures_note(measures, "the frames run from %d to %d, and the scenario's from 0 to %d",
+                      tracks->first_frame, tracks->frame, scenario->frames);
+    int32_t steps = tracks->frame - tracks->first_frame, missing = tracks_missing_bodies(tracks);
+    double seconds = analyzer->last_time - analyzer->first_time, dt = scenario->scene.dt;
+    if (steps > 0 && fabs(seconds - steps * dt) > 0.01 * steps * dt + tracks->rounding)
+        measures_note(measures,
+                      "a frame of the trace takes %s s, but the scenario's dt of %s s was used",
+                      number_brief(seconds / steps, 4).text, number_brief(dt, 4).text);
+    if (missing > 0)
+        measures_note(measures, "the trace leaves out %d of the moving bodies: no measure sees %s",
+                      missing, missing == 1 ? "it" : "them");
+}
+
+static void note_blind_spots(const Tracks *tracks, Measures *measures) {
+    if (tracks->first_sleep_frame != PHYS2D_NONE)
+        measures_note(measures, "bodies sleep from frame %d, which may hide drift and jitter",
+                      tracks->first_sleep_frame);
+    else if (tracks->scenario->scene.solver.sleep && !tracks->has_sleeping)
+        measures_note(measures, "the scenario allows sleep, which may hide drift and jitter");
+    if (tracks->widest_gap > 1)
+        measures_note(measures,
+                      "samples are up to %d frames apart, which may hide jitter, penetration, "
+                      "tunnelling, energy gain and joint error",
+                      tracks->widest_gap);
+    double noise = tracks->rounding / tracks->scenario->scene.dt;
+    if (measures->of[MEASURE_JITTER].value < 2 * noise)
+        measures_note(measures,
+                      "the trace is rounded to %s, so jitter under %s m/s may be hidden by "
+                      "rounding or made by it",
+                      number_brief(tracks->rounding, 1).text, number_brief(2 * noise, 2).text);
+}
+
+void analyzer_measures(const Analyzer *analyzer, Measures *measures) {
+    const Tracks *tracks = &analyzer->tracks;
+    *measures = (Measures){.first_frame = tracks->first_frame,
+                           .last_frame = tracks->frame,
+                           .window_first = tracks->scenario->expect.window_first,
+                           .window_last = tracks->scenario->expect.window_last,
+                           .states_missed = seen_states_missed(&analyzer->seen)};
+    Measure initial =
+        tracks->frames_seen > 0 ? measure_zero() : measure_null("there are no frames");
+    measures->undecided_crossings = initial;
+    for (int kind = 0; kind < MEASURE_COUNT; kind++) measures->of[kind] = initial;
+    if (tracks->frames_seen == 0) return;
+    for (size_t i = 0; i < GAUGE_COUNT; i++)
+        GAUGES[i]->report(analyzer->states[i], tracks, measures);
+    note_mismatches(analyzer, measures);
+    note_blind_spots(tracks, measures);
+}
+
+bool analyzer_seen_state(const Analyzer *analyzer, size_t index, double *value) {
+    *value = analyzer->seen.values[index];
+    return !isnan(*value);
+}
+
+void analyzer_report_misses(const Analyzer *analyzer,
+                            void (*report)(void *context, const char *message), void *context) {
+    Measures measures;
+    analyzer_measures(analyzer, &measures);
+    expectations_report(analyzer->tracks.scenario, &measures, &analyzer->seen, report, context);
+}

@@ -1,0 +1,177 @@
+#include "analysis/near_pairs.h"
+
+/* Up to this many moved solids, trying each against every box beats a whole new search. */
+enum { FEW_MOVED = 24 };
+/* A room reaches ahead by so many of the body's last steps, but only so many of its own size. */
+#define STEPS_AHEAD 8.0
+#define REACHES_AHEAD 6.0
+#define MARGIN_IN_REACHES 0.4
+
+static const BoundingBox NOWHERE = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+
+static BoundingBox bounds_now(const Solids *solids, const Solid *solid) {
+    Convex placed;
+    solid_place(solids, solid, 1, &placed);
+    return convex_bounds(&placed);
+}
+
+bool near_pairs_start(NearPairs *near, const Solids *solids, const Tracks *tracks) {
+    size_t count = solids->list.count;
+    near->solids = solids;
+    if (!array_resize(&near->rooms, tracks->changing.count) || !array_resize(&near->boxes, count) ||
+        !array_resize(&near->old_boxes, count) || !array_reserve(&near->moved, count) ||
+        !array_reserve(&near->packed, count) || !array_reserve(&near->packed_boxes, count))
+        return false;
+    for (size_t i = 0; i < near->rooms.count; i++) near->rooms.items[i] = (Room){0};
+    for (size_t i = 0; i < count; i++) {
+        const Solid *solid = &solids->list.items[i];
+        const Track *track = &tracks->of[solid->body];
+        bool constant = track->present && track->continued;
+        near->boxes.items[i] = constant ? bounds_now(solids, solid) : NOWHERE;
+        near->old_boxes.items[i] = near->boxes.items[i];
+    }
+    return true;
+}
+
+void near_pairs_free(NearPairs *near) {
+    array_free(&near->list);
+    array_free(&near->rooms);
+    array_free(&near->boxes);
+    array_free(&near->old_boxes);
+    array_free(&near->packed_boxes);
+    array_free(&near->moved);
+    array_free(&near->packed);
+    box_pairs_free(&near->finder);
+}
+
+/* No turn moves a point by more than the width of its circle. */
+static double swept_by_turn(const Track *track, double turn) {
+    return track->swing * lesser(fabs(turn), 2);
+}
+
+static bool has_left(const Room *room, const Track *track) {
+    if (!room->present || !track->present) return room->present != track->present;
+    BoundingBox free =
+        box_grow(room->centers, -swept_by_turn(track, track->now.angle - room->angle));
+    return !boxes_overlap(free, (BoundingBox){track->now.center, track->now.center});
+}
+
+/* Relative to the present pose. It takes in the last step, which tunnelling is judged on. */
+static BoundingBox room_to_move(const Track *track) {
+    BoundingBox moves = {{0, 0}, {0, 0}};
+    double margin = MARGIN_IN_REACHES * track->reach;
+    if (!track->continued) return box_grow(moves, margin);
+    double steps = STEPS_AHEAD;
+    if (steps * track->step > REACHES_AHEAD * track->reach)
+        steps = REACHES_AHEAD * track->reach / track->step;
+    Vec back = vec_scale(track_shift(track), -1), ahead = vec_scale(back, -steps);
+    moves = box_union(moves, box_union((BoundingBox){back, back}, (BoundingBox){ahead, ahead}));
+    return box_grow(moves, margin + swept_by_turn(track, track_turn(track)));
+}
+
+static BoundingBox box_sum(BoundingBox a, BoundingBox b) {
+    return (BoundingBox){vec_add(a.low, b.low), vec_add(a.high, b.high)};
+}
+
+static void refit(NearPairs *near, const Tracks *tracks, size_t index) {
+    const Solids *solids = near->solids;
+    int32_t body = tracks->changing.items[index];
+    const Track *track = &tracks->of[body];
+    BoundingBox moves = room_to_move(track), center = {track->now.center, track->now.center};
+    near->rooms.items[index] = (Room){box_sum(center, moves), track->now.angle, track->present};
+    for (int32_t i = solids->first.items[body]; i < solids->first.items[body + 1]; i++) {
+        near->boxes.items[i] =
+            track->present ? box_sum(bounds_now(solids, &solids->list.items[i]), moves) : NOWHERE;
+        near->moved.items[near->moved.count++] = i;
+    }
+}
+
+/* A quarter of the way through the pair, or through the shorter one if that is less. */
+static double graze_of(const Solid *longer, const Solid *shorter) {
+    double through = longer->thickness + shorter->thickness;
+    return clamp(through, shorter->length / 25, shorter->length) / 4;
+}
+
+static bool add_if_new(NearPairs *near, int32_t a, int32_t b) {
+    if (boxes_overlap(near->old_boxes.items[a], near->old_boxes.items[b])) return true;
+    const Solid *solids = near->solids->list.items;
+    if (!solids_should_collide(near->solids, &solids[a], &solids[b])) return true;
+    bool in_order =
+        solids[a].length != solids[b].length ? solids[a].length > solids[b].length : a < b;
+    NearPair pair = {.a = in_order ? a : b, .b = in_order ? b : a, .credit = -INFINITY};
+    pair.body_a = solids[pair.a].body;
+    pair.body_b = solids[pair.b].body;
+    pair.graze = (float)graze_of(&solids[pair.a], &solids[pair.b]);
+    pair.passage = PHYS2D_NONE;
+    size_t most = 2 * (PHYS2D_MAX_PAIRS_BASE + PHYS2D_MAX_PAIRS_PER_SHAPE * near->boxes.count);
+    if (near->list.count >= most)
+        near->overflowed = true;
+    else if (!array_push(&near->list, pair))
+        near->out_of_memory = true;
+    return !near->overflowed && !near->out_of_memory;
+}
+
+static bool visit_packed(void *context, int32_t a, int32_t b) {
+    NearPairs *near = context;
+    return add_if_new(near, near->packed.items[a], near->packed.items[b]);
+}
+
+static void search_all(NearPairs *near) {
+    size_t count = 0;
+    for (size_t i = 0; i < near->boxes.count; i++) {
+        if (near->boxes.items[i].low.x == INFINITY) continue;
+        near->packed.items[count] = (int32_t)i;
+        near->packed_boxes.items[count++] = near->boxes.items[i];
+    }
+    if (!box_pairs_find(&near->finder, near->packed_boxes.items, count, visit_packed, near))
+        near->out_of_memory = true;
+}
+
+static bool was_searched(const NearPairs *near, size_t searches, int32_t solid) {
+    for (size_t i = 0; i < searches; i++)
+        if (near->moved.items[i] == solid) return true;
+    return false;
+}
+
+static void search_moved(NearPairs *near) {
+    const BoundingBox *boxes = near->boxes.items;
+    for (size_t i = 0; i < near->moved.count; i++) {
+        int32_t a = near->moved.items[i];
+        BoundingBox box = boxes[a];
+        for (int32_t b = 0, count = (int32_t)near->boxes.count; b < count; b++)
+            if (boxes_overlap(box, boxes[b]) && !was_searched(near, i, b) &&
+                !add_if_new(near, a, b))
+                return;
+    }
+}
+
+static void drop_parted(NearPairs *near) {
+    size_t kept = 0;
+    for (size_t i = 0; i < near->list.count; i++) {
+        NearPair pair = near->list.items[i];
+        near->list.items[kept] = pair;
+        kept += boxes_overlap(near->boxes.items[pair.a], near->boxes.items[pair.b]);
+    }
+    near->list.count = kept;
+}
+
+bool near_pairs_update(NearPairs *near, const Tracks *tracks) {
+    if (near->overflowed) return true;
+    near->moved.count = 0;
+    for (size_t i = 0; i < tracks->changing.count && near->moved.count <= FEW_MOVED; i++)
+        if (has_left(&near->rooms.items[i], &tracks->of[tracks->changing.items[i]]))
+            refit(near, tracks, i);
+    if (near->moved.count == 0) return true;
+    bool many = near->moved.count > FEW_MOVED;
+    if (many) {
+        /* Fresh rooms for all put the next search off for longest. */
+        near->moved.count = 0;
+        for (size_t i = 0; i < tracks->changing.count; i++) refit(near, tracks, i);
+    }
+    drop_parted(near);
+    (many ? search_all : search_moved)(near);
+    for (size_t i = 0; i < near->moved.count; i++)
+        near->old_boxes.items[near->moved.items[i]] = near->boxes.items[near->moved.items[i]];
+    if (near->overflowed) near->list.count = 0;
+    return !near->out_of_memory;
+}

@@ -1,0 +1,43 @@
+/* The pairs of solids that may have met since the previous frame.
+ *
+ * Each solid has a box with room to move in. The list holds exactly the pairs whose boxes overlap
+ * and that should collide, and changes only when a body leaves its room. */
+#ifndef ANALYSIS_NEAR_PAIRS_H
+#define ANALYSIS_NEAR_PAIRS_H
+
+#include "analysis/solids.h"
+
+typedef struct {
+    int32_t a, b; /* solids; b is the shorter */
+    int32_t body_a, body_b;
+    /* Their distance when last measured plus both odometers then. Less both odometers now, it is
+     * the least that the distance can have been since. A new pair has minus infinity. */
+    double credit;
+    float graze;     /* an overlap no deeper than this is a touch, and no part of a crossing */
+    int32_t passage; /* of the tunnelling detector while they overlap more, or PHYS2D_NONE */
+} NearPair;
+
+typedef struct {
+    BoundingBox centers; /* where its centre may be, less what its turn from `angle` takes up */
+    double angle;
+    bool present;
+} Room;
+
+typedef struct {
+    ARRAY(NearPair) list;
+    bool overflowed; /* too many to follow: the list is empty from then on */
+
+    const Solids *solids;
+    ARRAY(Room) rooms; /* one for each of tracks->changing */
+    ARRAY(BoundingBox) boxes, old_boxes, packed_boxes;
+    ARRAY(int32_t) moved, packed;
+    BoxPairFinder finder;
+    bool out_of_memory;
+} NearPairs;
+
+/* Start from {0}, and free either way. Both are false when memory runs out. */
+bool near_pairs_start(NearPairs *near, const Solids *solids, const Tracks *tracks);
+bool near_pairs_update(NearPairs *near, const Tracks *tracks);
+void near_pairs_free(NearPairs *near);
+
+#endif

@@ -1,0 +1,130 @@
+#include "analysis/solids.h"
+
+#include <stdlib.h>
+
+static bool same_outline(const Convex *a, const Convex *b) {
+    if (a->count != b->count || a->radius != b->radius) return false;
+    for (int32_t i = 0; i < a->count; i++)
+        if (a->vertices[i].x != b->vertices[i].x || a->vertices[i].y != b->vertices[i].y)
+            return false;
+    return true;
+}
+
+static double length_of(const Convex *outline) {
+    double longest = 0;
+    for (int32_t i = 0; i < outline->count; i++)
+        for (int32_t k = 0; k < i; k++)
+            longest = greater(longest, vec_distance(outline->vertices[i], outline->vertices[k]));
+    return longest + 2 * outline->radius;
+}
+
+static bool add_solid(Solids *solids, int32_t body, phys2d_piece piece, phys2d_filter filter) {
+    for (int32_t i = 0; i < piece.vertex_count; i++)
+        piece.vertices[i] = vec_sub(piece.vertices[i], solids->tracks[body].local_center);
+    Convex outline = convex_from_piece(&piece);
+    size_t known = solids->outlines.count;
+    bool shared = known > 0 && same_outline(&outline, &solids->outlines.items[known - 1]);
+    if (!shared && !array_push(&solids->outlines, outline)) return false;
+    Solid solid = {.body = body,
+                   .outline = (int32_t)solids->outlines.count - 1,
+                   .radius = outline.radius,
+                   .thickness = convex_thickness(&outline),
+                   .length = length_of(&outline),
+                   .filter = filter,
+                   .ball = outline.count == 1 && vec_length(outline.vertices[0]) == 0};
+    return array_push(&solids->list, solid);
+}
+
+static uint64_t pair_key(int32_t a, int32_t b) {
+    return a < b ? (uint64_t)a << 32 | (uint64_t)b : (uint64_t)b << 32 | (uint64_t)a;
+}
+
+static int compare_keys(const void *left, const void *right) {
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static void mark_jointed(Solids *solids, int32_t body) {
+    for (int32_t i = solids->first.items[body]; i < solids->first.items[body + 1]; i++)
+        solids->list.items[i].jointed = true;
+}
+
+/* Such a pair is left out for good: it may still overlap when its joint goes, through no fault. */
+static bool list_joined(Solids *solids, const phys2d_scene *scene) {
+    for (int32_t i = 0; i < scene->joint_count; i++) {
+        const phys2d_joint *joint = &scene->joints[i];
+        if (joint->collide || joint->a == PHYS2D_NONE || joint->b == PHYS2D_NONE) continue;
+        if (!array_push(&solids->joined, pair_key(joint->a, joint->b))) return false;
+        mark_jointed(solids, joint->a);
+        mark_jointed(solids, joint->b);
+    }
+    if (solids->joined.count > 1)
+        qsort(solids->joined.items, solids->joined.count, sizeof(uint64_t), compare_keys);
+    return true;
+}
+
+bool solids_start(Solids *solids, const Tracks *tracks) {
+    const Scenario *scenario = tracks->scenario;
+    solids->tracks = tracks->of;
+    if (!array_push(&solids->first, 0)) return false;
+    for (int32_t body = 0; body < scenario->scene.body_count; body++) {
+        for (int32_t i = 0, count = phys2d_piece_count(scenario->model, body); i < count; i++) {
+            phys2d_piece piece = phys2d_get_piece(scenario->model, body, i);
+            const phys2d_shape *shape = &scenario->scene.bodies[body].shapes[piece.shape];
+            if (!shape->trigger && !add_solid(solids, body, piece, shape->filter)) return false;
+        }
+        if (!array_push(&solids->first, (int32_t)solids->list.count)) return false;
+    }
+    return list_joined(solids, &scenario->scene);
+}
+
+void solids_free(Solids *solids) {
+    array_free(&solids->list);
+    array_free(&solids->first);
+    array_free(&solids->outlines);
+    array_free(&solids->joined);
+}
+
+bool solids_should_collide(const Solids *solids, const Solid *a, const Solid *b) {
+    if (a->body == b->body || !(solids->tracks[a->body].dynamic || solids->tracks[b->body].dynamic))
+        return false;
+    if (!phys2d_filters_collide(a->filter, b->filter)) return false;
+    uint64_t key = pair_key(a->body, b->body);
+    return !a->jointed || !b->jointed ||
+           !bsearch(&key, solids->joined.items, solids->joined.count, sizeof key, compare_keys);
+}
+
+static Vec center_at(const Track *track, double share) {
+    return share == 1 ? track->now.center : vec_mix(track->before.center, track->now.center, share);
+}
+
+Vec solid_rotation(const Solids *solids, const Solid *solid, double share) {
+    Track *track = &solids->tracks[solid->body];
+    if (solid->ball) return (Vec){1, 0};
+    if (share == 1 || track_turn(track) == 0) return track_rotation(track);
+    return phys2d_direction(track->before.angle + share * track_turn(track));
+}
+
+void solid_place(const Solids *solids, const Solid *solid, double share, Convex *placed) {
+    convex_place(&solids->outlines.items[solid->outline],
+                 center_at(&solids->tracks[solid->body], share),
+                 solid_rotation(solids, solid, share), placed);
+}
+
+/* Works in a's frame: only b needs placing, and a distant origin costs no digits. */
+Separation solids_separation(const Solids *solids, const Solid *a, const Solid *b, double share) {
+    Vec apart = vec_sub(center_at(&solids->tracks[b->body], share),
+                        center_at(&solids->tracks[a->body], share));
+    if (a->ball && b->ball) {
+        double length = vec_length(apart);
+        Vec normal = length > 0 ? vec_scale(apart, 1 / length) : (Vec){0, 1};
+        return (Separation){length - a->radius - b->radius, normal};
+    }
+    Vec frame = solid_rotation(solids, a, share);
+    Convex placed;
+    convex_place(&solids->outlines.items[b->outline], vec_unrotate(apart, frame),
+                 vec_unrotate(solid_rotation(solids, b, share), frame), &placed);
+    Separation separation = convex_separation(&solids->outlines.items[a->outline], &placed);
+    separation.normal = vec_rotate(separation.normal, frame);
+    return separation;
+}

@@ -1,0 +1,38 @@
+/* The convex pieces of a scenario's solid shapes, and which of them should collide. */
+#ifndef ANALYSIS_SOLIDS_H
+#define ANALYSIS_SOLIDS_H
+
+#include "analysis/tracks.h"
+#include "base/convex.h"
+
+typedef struct {
+    int32_t body;
+    int32_t outline; /* in `outlines` */
+    double radius;   /* of its rounding */
+    double thickness, length;
+    phys2d_filter filter;
+    bool ball; /* a circle around its body's centre, which no turn changes */
+    bool jointed;
+} Solid;
+
+typedef struct {
+    Track *tracks;
+    ARRAY(Solid) list;
+    ARRAY(int32_t) first;   /* body i has list[first[i]] up to list[first[i + 1]] */
+    ARRAY(Convex) outlines; /* around the centre of mass; a run of equal pieces shares one */
+    ARRAY(uint64_t) joined; /* pairs of bodies that a joint keeps from colliding, sorted */
+} Solids;
+
+/* Start from {0}, and free either way. */
+bool solids_start(Solids *solids, const Tracks *tracks);
+void solids_free(Solids *solids);
+
+bool solids_should_collide(const Solids *solids, const Solid *a, const Solid *b);
+
+/* `share` runs from 0, the previous frame, to 1, this one. Between them a body is taken to move and
+ * turn evenly. */
+Vec solid_rotation(const Solids *solids, const Solid *solid, double share);
+void solid_place(const Solids *solids, const Solid *solid, double share, Convex *placed);
+Separation solids_separation(const Solids *solids, const Solid *a, const Solid *b, double share);
+
+#endif

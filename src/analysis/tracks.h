@@ -1,0 +1,86 @@
+/* Where each body of a scenario is and just was, pieced together from frames. What a trace leaves
+ * out (static bodies, velocities, whole turns) is filled in here, once for all the measures. */
+#ifndef ANALYSIS_TRACKS_H
+#define ANALYSIS_TRACKS_H
+
+#include "base/array.h"
+#include "base/names.h"
+#include "base/vector.h"
+#include "scenario/scenario.h"
+#include "trace/frame.h"
+
+typedef struct {
+    Vec center, velocity; /* of mass */
+    double angle, omega;
+} Sample;
+
+typedef struct {
+    Sample now, before;
+    double step;     /* how far the centre moved between the two */
+    double odometer; /* no point of its outline has gone farther since it appeared */
+    /* From the centre to its farthest point; and the same without rounding, which is all that a
+     * turn can move: 0 for a plain ball. */
+    double reach, swing;
+    Vec rotation; /* of `rotation_angle`; use track_rotation */
+    double rotation_angle;
+    Vec origin, local_center;
+    double whole_turns; /* in radians: what a wrapped trace has dropped */
+    int32_t seen_frame; /* the last that held it, or PHYS2D_NONE */
+    bool dynamic, present;
+    bool continued; /* it travelled from `before`: it has not just appeared or been put there */
+} Track;
+
+typedef struct {
+    const Scenario *scenario;
+    const phys2d_world *world; /* NULL for a trace */
+    Track *of;                 /* one a body */
+    ARRAY(int32_t) changing;   /* all but the static bodies that are always as placed */
+    int32_t frame, previous_frame, first_frame;
+    double seconds; /* since the previous frame */
+    int32_t frames_seen, window_frames_seen, widest_gap;
+    int32_t first_sleep_frame; /* or PHYS2D_NONE */
+    bool acted;                /* an action came since the previous frame */
+    bool has_velocity, has_omega, has_angle, has_sleeping;
+    bool may_wrap;
+    double rounding; /* a unit of the last decimal, or 0 */
+    const char *label;
+
+    ARRAY(const phys2d_action *) actions; /* by frame */
+    size_t next_action;
+    NameTable ids;
+    ARRAY(int32_t) body_named; /* for each of the source's names */
+} Tracks;
+
+/* Start from {0}, and free either way. */
+bool tracks_start(Tracks *tracks, const Scenario *scenario, const FrameSource *source);
+bool tracks_add(Tracks *tracks, const Frame *frame, Failure *failure);
+void tracks_free(Tracks *tracks);
+
+/* The scenario's index for a row of the frame last added. */
+int32_t tracks_body_of_row(const Tracks *tracks, const Frame *frame, size_t row);
+/* How many moving bodies should have been in the frames so far, but never were. */
+int32_t tracks_missing_bodies(const Tracks *tracks);
+
+static inline bool tracks_in_window(const Tracks *tracks) {
+    const Expectations *expect = &tracks->scenario->expect;
+    return tracks->frame >= expect->window_first && tracks->frame <= expect->window_last;
+}
+
+/* Worked out on demand, since most bodies on most frames need none. */
+static inline Vec track_rotation(Track *track) {
+    if (track->rotation_angle != track->now.angle) {
+        track->rotation_angle = track->now.angle;
+        track->rotation = phys2d_direction(track->now.angle);
+    }
+    return track->rotation;
+}
+
+static inline Vec track_shift(const Track *track) {
+    return vec_sub(track->now.center, track->before.center);
+}
+
+static inline double track_turn(const Track *track) {
+    return track->now.angle - track->before.angle;
+}
+
+#endif

@@ -1,0 +1,147 @@
+#include "analysis/measure_report.h"
+#include "base/escape.h"
+#include "base/output.h"
+#include "base/progress.h"
+#include "base/terminal.h"
+#include "cli/commands.h"
+#include "cli/scenario_options.h"
+#include "trace/live.h"
+#include "trace/reader.h"
+
+#include <string.h>
+
+typedef struct {
+    const Scenario *scenario;
+    const Analyzer *analyzer;
+    Measures measures;
+    size_t missed;
+    bool colour;
+    Text text;
+} Report;
+
+static void add_miss(void *context, const char *message) {
+    Report *report = context;
+    text_styled(&report->text, report->colour, STYLE_BAD, "missed: ");
+    escape_terminal(&report->text, message);
+    text_char(&report->text, '\n');
+}
+
+static void report_for_people(Report *report) {
+    const Measures *measures = &report->measures;
+    const Expectations *expect = &report->scenario->expect;
+    Text *text = &report->text;
+    escape_terminal(text, report->scenario->name);
+    text_printf(text, ": frames %d to %d, window %d to %d\n\n", measures->first_frame,
+                measures->last_frame, measures->window_first, measures->window_last);
+    measures_report(report->scenario, measures, report->colour, text);
+    size_t expected = expect->state_count;
+    for (int kind = 0; kind < MEASURE_COUNT; kind++) expected += expect->has_limit[kind];
+    if (measures->note_count + expected > 0) text_char(text, '\n');
+    for (size_t i = 0; i < measures->note_count; i++) {
+        text_styled(text, report->colour, STYLE_WARNING, "note: ");
+        text_printf(text, "%s\n", measures->notes[i]);
+    }
+    analyzer_report_misses(report->analyzer, add_miss, report);
+    if (expected == 0) return;
+    text_styled(text, report->colour, report->missed ? STYLE_BAD : STYLE_GOOD,
+                "%zu of %zu expectation%s met", expected - report->missed, expected,
+                expected == 1 ? "" : "s");
+    text_char(text, '\n');
+}
+
+static void put_miss(void *json, const char *message) { json_put_string(json, NULL, message); }
+
+static void put_range(JsonWriter *json, const char *key, int32_t first, int32_t last) {
+    json_begin_array(json, key);
+    json_put_integer(json, NULL, first);
+    json_put_integer(json, NULL, last);
+    json_end(json);
+}
+
+static void report_as_json(Report *report) {
+    const Measures *measures = &report->measures;
+    JsonWriter json = {.text = &report->text};
+    json_begin_object(&json, NULL);
+    json_put_string(&json, "name", report->scenario->name);
+    put_range(&json, "frames", measures->first_frame, measures->last_frame);
+    put_range(&json, "window", measures->window_first, measures->window_last);
+    measures_json_values(measures, &json);
+    measures_json_details(report->scenario, measures, &json);
+    json_put_bool(&json, "passed", report->missed == 0);
+    json_begin_array(&json, "missed");
+    analyzer_report_misses(report->analyzer, put_miss, &json);
+    json_end(&json);
+    json_end(&json);
+}
+
+static bool add_frames(Analyzer *analyzer, FrameSource *source, int32_t total, Failure *failure) {
+    Progress progress = progress_start("frames", total);
+    Frame frame = {.number = -1};
+    ReadResult result;
+    while ((result = source->next(source, &frame, failure)) == READ_FRAME &&
+           analyzer_add(analyzer, &frame, failure))
+        progress_update(&progress, frame.number < total ? frame.number : total);
+    progress_clear(&progress);
+    if (result == READ_END && frame.number < 0)
+        return fail(failure, "%s: the trace holds no frames", source->label);
+    return result == READ_END;
+}
+
+static ExitCode analyze(const Scenario *scenario, FrameSource *source, bool as_json,
+                        Failure *failure) {
+    Analyzer *analyzer = analyzer_create(scenario, source, failure);
+    ExitCode code = EXIT_TROUBLE;
+    if (analyzer && add_frames(analyzer, source, scenario->frames, failure)) {
+        if (live_world(source)) print_engine_warnings(live_world(source));
+        Report report = {scenario, analyzer, .colour = terminal_colour(STANDARD_OUTPUT)};
+        analyzer_measures(analyzer, &report.measures);
+        report.missed = expectations_missed(&scenario->expect, &report.measures);
+        (as_json ? report_as_json : report_for_people)(&report);
+        if (output_save("-", &report.text, failure))
+            code = report.missed > 0 ? EXIT_DIFFERENT : EXIT_FINE;
+        text_free(&report.text);
+    }
+    analyzer_free(analyzer);
+    return code;
+}
+
+static ExitCode run(const Arguments *arguments, Failure *failure) {
+    const char *path = arguments->operands.items[0];
+    const char *trace = arguments->operands.count > 1 ? arguments->operands.items[1] : NULL;
+    if (trace && strcmp(path, "-") == 0 && strcmp(trace, "-") == 0) {
+        fail(failure, "the scenario and the trace cannot both come from standard input");
+        return EXIT_TROUBLE;
+    }
+    phys2d_options options;
+    Scenario *scenario = scenario_from_arguments(arguments, path, &options, failure);
+    if (!scenario) return EXIT_TROUBLE;
+    FrameSource *source =
+        trace ? trace_open(trace, failure) : live_open(scenario, &options, failure);
+    ExitCode code = EXIT_TROUBLE;
+    if (source) {
+        code = analyze(scenario, source, option_given(arguments, "json"), failure);
+        source->close(source);
+    }
+    scenario_free(scenario);
+    return code;
+}
+
+const Command analyze_command = {
+    .name = "analyze",
+    .operands = "SCENARIO [TRACE]",
+    .least_operands = 1,
+    .most_operands = 2,
+    .summary = "measure drift, jitter, penetration and tunnelling, and judge `expect`",
+    .description =
+        "Steps the scenario, or reads a trace of it, and gives each measure with its worst body "
+        "and frame: displacement, drift, jitter, penetration, tunnelling, energy_gain, joint_error "
+        "and settle_frame. One that the data cannot decide is null, with the reason. Exits 1 if "
+        "the scenario's `expect` is missed.\n"
+        "The measures use geometry and states alone, so the trace may be another engine's. Its "
+        "velocities are optional and its angles may be wrapped.",
+    .examples = "phys2dsim analyze scenarios/two_columns.json\n"
+                "phys2dsim analyze scenarios/two_columns.json --set solver.kind=impulse --json\n"
+                "phys2dsim analyze scene.json other_engine.csv",
+    .shared = TAKES_SCENARIO_OPTIONS | TAKES_JSON,
+    .run = run,
+};
