@@ -52,11 +52,11 @@ void seen_states_add(SeenStates *seen, const Tracks *tracks, const Frame *frame)
     }
 }
 
-size_t seen_states_missed(const SeenStates *seen) {
-    size_t missed = 0;
+void seen_states_judge(const SeenStates *seen, Measures *measures) {
     for (size_t i = 0; i < seen->expect->state_count; i++)
-        missed += !state_within(&seen->expect->states[i], seen->values[i]);
-    return missed;
+        if (!state_within(&seen->expect->states[i], seen->values[i]) &&
+            measures->states_missed++ == 0)
+            measures->first_missed_state = &seen->expect->states[i];
 }
 
 size_t expectations_missed(const Expectations *expect, const Measures *measures) {

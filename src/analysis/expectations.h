@@ -17,7 +17,7 @@ typedef struct {
 bool seen_states_start(SeenStates *seen, const Expectations *expect, const FrameSource *source);
 /* `frame` is the one last added to `tracks`. */
 void seen_states_add(SeenStates *seen, const Tracks *tracks, const Frame *frame);
-size_t seen_states_missed(const SeenStates *seen);
+void seen_states_judge(const SeenStates *seen, Measures *measures);
 void seen_states_free(SeenStates *seen);
 
 void expectations_report(const Scenario *scenario, const Measures *measures, const SeenStates *seen,

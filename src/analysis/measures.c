@@ -128,8 +128,8 @@ void analyzer_measures(const Analyzer *analyzer, Measures *measures) {
     *measures = (Measures){.first_frame = tracks->first_frame,
                            .last_frame = tracks->frame,
                            .window_first = tracks->scenario->expect.window_first,
-                           .window_last = tracks->scenario->expect.window_last,
-                           .states_missed = seen_states_missed(&analyzer->seen)};
+                           .window_last = tracks->scenario->expect.window_last};
+    seen_states_judge(&analyzer->seen, measures);
     Measure initial =
         tracks->frames_seen > 0 ? measure_zero() : measure_null("there are no frames");
     measures->undecided_crossings = initial;

@@ -22,7 +22,8 @@ typedef struct {
     Measure undecided_crossings; /* possible tunnelling that the samples cannot settle */
     int32_t first_frame, last_frame;
     int32_t window_first, window_last;
-    size_t states_missed; /* how many of the scenario's expected states */
+    size_t states_missed;                    /* how many of the scenario's expected states */
+    const ExpectedState *first_missed_state; /* the scenario's, or NULL */
     char notes[MAX_MEASURE_NOTES][MEASURE_NOTE_CAPACITY]; /* what the data may be hiding */
     size_t note_count;
 } Measures;

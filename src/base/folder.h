@@ -1,0 +1,18 @@
+/* Folders: their paths, their contents, and making them. */
+#ifndef BASE_FOLDER_H
+#define BASE_FOLDER_H
+
+#include "base/failure.h"
+#include "base/names.h"
+#include "base/text.h"
+
+/* Replaces `path` with FOLDER/NAMEENDING. */
+void folder_path(Text *path, const char *folder, const char *name, const char *ending);
+/* Through a symbolic link too. */
+bool is_folder(const char *path);
+/* Adds the names in a folder, hidden ones aside, in the order of their bytes. */
+bool folder_list(const char *folder, NameTable *names, Failure *failure);
+/* With its parents. One that exists is fine. */
+bool folder_make(const char *folder, Failure *failure);
+
+#endif

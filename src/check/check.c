@@ -1,0 +1,187 @@
+#include "check/check.h"
+
+#include "base/folder.h"
+#include "check/recorder.h"
+#include "trace/reader.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Any other fault is left for the attempt to read the file, which names it. */
+static bool is_absent(const Text *path) {
+    struct stat status;
+    return stat(text_string(path), &status) != 0 && errno == ENOENT;
+}
+
+static void compare_with_golden(CheckResult *result, Recorder *recorder,
+                                const CheckOptions *options, Failure *failure) {
+    if (is_absent(&result->trace_path)) {
+        result->golden = GOLDEN_MISSING;
+        return;
+    }
+    result->golden = GOLDEN_UNREADABLE;
+    result->has_old_measures = result->has_sidecar = !is_absent(&result->sidecar_path);
+    if (result->has_sidecar &&
+        !sidecar_read(text_string(&result->sidecar_path), &result->before, failure))
+        return;
+    FrameSource *golden = trace_open(text_string(&result->trace_path), failure);
+    if (!golden) return;
+    if (diff_compare(golden, &recorder->source, &options->diff, &result->diff, failure))
+        result->golden = diff_equal(&result->diff) ? GOLDEN_MATCHES : GOLDEN_DIFFERS;
+    golden->close(golden);
+}
+
+/* With no sidecar the rows are all there is. They may not fit the scenario, and then say nothing.
+ */
+static void measure_golden_rows(CheckResult *result) {
+    Failure ignored = {0};
+    FrameSource *golden = trace_open(text_string(&result->trace_path), &ignored);
+    if (!golden) return;
+    Analyzer *analyzer = analyzer_create(result->scenario, golden, &ignored);
+    result->has_old_measures = analyzer && analyzer_add_all(analyzer, golden, &ignored);
+    if (result->has_old_measures) analyzer_measures(analyzer, &result->before.measures);
+    analyzer_free(analyzer);
+    golden->close(golden);
+}
+
+static Diagnosis diagnose(const CheckResult *result, bool hashes_match) {
+    if (!result->has_sidecar) return DIAGNOSIS_NO_SIDECAR;
+    if (hashes_match) return DIAGNOSIS_TRACE_EDITED;
+    if (result->before.fingerprint != result->after.fingerprint) return DIAGNOSIS_SCENARIO_EDITED;
+    if (result->before.physics != result->after.physics) return DIAGNOSIS_OTHER_PHYSICS;
+    return DIAGNOSIS_SAME_INPUT;
+}
+
+static void judge_golden(CheckResult *result, const CheckOptions *options) {
+    if (result->golden == GOLDEN_DIFFERS) result->first_frame = result->diff.first.frame;
+    int32_t parting = PHYS2D_NONE;
+    if (result->has_sidecar) parting = sidecar_first_difference(&result->before, &result->after);
+    if (result->has_sidecar && !options->tolerant) {
+        if (parting != PHYS2D_NONE &&
+            (result->golden == GOLDEN_MATCHES || parting < result->first_frame))
+            result->first_frame = parting;
+        if (parting != PHYS2D_NONE || result->before.precision != result->after.precision)
+            result->golden = GOLDEN_DIFFERS;
+    }
+    if (result->golden != GOLDEN_DIFFERS) return;
+    result->diagnosis = diagnose(result, parting == PHYS2D_NONE);
+    if (!result->has_sidecar) measure_golden_rows(result);
+}
+
+/* A golden that matches is renewed only if its sidecar would mislead a later diagnosis. */
+static bool needs_writing(const CheckResult *result, const CheckOptions *options) {
+    if (result->golden != GOLDEN_MATCHES) return true;
+    if (options->tolerant) return false;
+    if (!result->has_sidecar) return true;
+    Text before = {0}, after = {0};
+    sidecar_format(&result->before, &before);
+    sidecar_format(&result->after, &after);
+    bool stale = strcmp(text_string(&before), text_string(&after)) != 0;
+    text_free(&before);
+    text_free(&after);
+    return stale;
+}
+
+/* Both files are whole before either is put in place. Takes over `trace`. */
+static bool write_golden(CheckResult *result, Output *trace) {
+    Output *sidecar = output_open(text_string(&result->sidecar_path), &result->trouble);
+    if (!sidecar) {
+        output_abandon(trace);
+        return false;
+    }
+    Text text = {0};
+    sidecar_format(&result->after, &text);
+    output_text(sidecar, &text);
+    text_free(&text);
+    output_flush(sidecar);
+    if (output_failed(sidecar)) {
+        output_abandon(trace);
+    } else if (!output_close(trace, &result->trouble)) {
+        output_abandon(sidecar);
+        return false;
+    }
+    return result->written = output_close(sidecar, &result->trouble);
+}
+
+static void keep_miss(void *context, const char *message) {
+    CheckResult *result = context;
+    if (names_add(&result->misses, message) == NAME_NONE) fail_out_of_memory(&result->trouble);
+}
+
+static bool run_and_compare(CheckResult *result, Recorder *recorder, const CheckOptions *options,
+                            Failure *unreadable) {
+    compare_with_golden(result, recorder, options, unreadable);
+    if (!recorder_finish(recorder)) return false;
+    analyzer_report_misses(recorder->analyzer, keep_miss, result);
+    if (result->golden == GOLDEN_MATCHES || result->golden == GOLDEN_DIFFERS)
+        judge_golden(result, options);
+    return result->trouble.count == 0;
+}
+
+static bool run_and_update(CheckResult *result, Recorder *recorder, const CheckOptions *options,
+                           Failure *unreadable) {
+    const Scenario *scenario = result->scenario;
+    Output *trace = output_open(text_string(&result->trace_path), &result->trouble);
+    if (!trace) return false;
+    recorder->writer =
+        trace_writer_open(trace, TRACE_CSV, scenario, &scenario->output, &result->trouble);
+    bool ran = recorder->writer && run_and_compare(result, recorder, options, unreadable);
+    if (ran && needs_writing(result, options)) {
+        trace_writer_finish(recorder->writer);
+        return write_golden(result, trace);
+    }
+    trace_writer_free(recorder->writer);
+    output_abandon(trace);
+    return ran;
+}
+
+static CheckStatus check(CheckResult *result, const CheckOptions *options) {
+    Recorder recorder;
+    Failure unreadable = {0};
+    bool ran = recorder_open(&recorder, result->scenario, &options->engine, &result->after,
+                             &result->trouble) &&
+               (options->update ? run_and_update : run_and_compare)(result, &recorder, options,
+                                                                    &unreadable);
+    recorder_close(&recorder);
+    if (!ran) {
+        result->golden = GOLDEN_MATCHES;
+        return CHECK_ERROR;
+    }
+    result->trouble = unreadable;
+    if (result->golden == GOLDEN_UNREADABLE && !result->written) return CHECK_ERROR;
+    bool golden_is_right = result->golden == GOLDEN_MATCHES || result->written;
+    return golden_is_right && result->misses.list.count == 0 ? CHECK_PASSED : CHECK_FAILED;
+}
+
+CheckResult *check_scenario(const char *name, const char *path, const CheckOptions *options) {
+    CheckResult *result = calloc(1, sizeof *result);
+    if (!result) return NULL;
+    result->name = name;
+    result->path = path;
+    result->status = CHECK_ERROR;
+    result->first_frame = PHYS2D_NONE;
+    folder_path(&result->trace_path, options->golden_folder, name, GOLDEN_TRACE_ENDING);
+    folder_path(&result->sidecar_path, options->golden_folder, name, GOLDEN_SIDECAR_ENDING);
+    if (result->trace_path.failed || result->sidecar_path.failed) {
+        check_result_free(result);
+        return NULL;
+    }
+    result->scenario =
+        scenario_load(path, options->overrides, options->override_count, &result->trouble);
+    if (result->scenario) result->status = check(result, options);
+    return result;
+}
+
+void check_result_free(CheckResult *result) {
+    if (!result) return;
+    text_free(&result->trace_path);
+    text_free(&result->sidecar_path);
+    scenario_free(result->scenario);
+    diff_free(&result->diff);
+    sidecar_free(&result->before);
+    sidecar_free(&result->after);
+    names_free(&result->misses);
+    free(result);
+}

@@ -1,0 +1,57 @@
+/* One scenario against its golden and its `expect`. Several may be checked at once. */
+#ifndef CHECK_CHECK_H
+#define CHECK_CHECK_H
+
+#include "analysis/diff.h"
+#include "base/names.h"
+#include "check/sidecar.h"
+
+#define GOLDEN_TRACE_ENDING ".csv"
+#define GOLDEN_SIDECAR_ENDING ".hashes"
+
+typedef struct {
+    const char *golden_folder;
+    const Override *overrides;
+    size_t override_count;
+    phys2d_options engine;
+    DiffOptions diff;
+    bool tolerant; /* only the rows count, within `diff`, and not the hashes */
+    bool update;
+} CheckOptions;
+
+typedef enum { CHECK_PASSED, CHECK_FAILED, CHECK_ERROR } CheckStatus;
+
+typedef enum { GOLDEN_MATCHES, GOLDEN_DIFFERS, GOLDEN_MISSING, GOLDEN_UNREADABLE } GoldenState;
+
+/* Why a golden differs. */
+typedef enum {
+    DIAGNOSIS_NONE,
+    DIAGNOSIS_SCENARIO_EDITED,
+    DIAGNOSIS_OTHER_PHYSICS,
+    DIAGNOSIS_SAME_INPUT,
+    DIAGNOSIS_TRACE_EDITED, /* every hash matches, so only the rows are at fault */
+    DIAGNOSIS_NO_SIDECAR
+} Diagnosis;
+
+typedef struct {
+    const char *name, *path; /* the caller's */
+    Text trace_path, sidecar_path;
+    Scenario *scenario; /* NULL if it did not load */
+
+    CheckStatus status;
+    GoldenState golden;
+    Diagnosis diagnosis;
+    bool written;        /* by --update */
+    int32_t first_frame; /* that differs, or PHYS2D_NONE */
+    Diff diff;           /* of the golden's rows against the run's */
+    bool has_sidecar, has_old_measures;
+    Sidecar before, after;
+    NameTable misses; /* of `expect`, as sentences */
+    Failure trouble;  /* behind CHECK_ERROR or GOLDEN_UNREADABLE */
+} CheckResult;
+
+/* `name` names the golden. NULL only when memory runs out. */
+CheckResult *check_scenario(const char *name, const char *path, const CheckOptions *options);
+void check_result_free(CheckResult *result);
+
+#endif

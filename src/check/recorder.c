@@ -1,0 +1,85 @@
+#include "check/recorder.h"
+
+#include "base/glob.h"
+#include "trace/hash.h"
+#include "trace/live.h"
+
+#include <stdlib.h>
+
+static bool record(Recorder *recorder, const Frame *frame) {
+    if (recorder->writer) trace_writer_frame(recorder->writer, frame);
+    if (!array_push(&recorder->sidecar->hashes, frame_hash(frame)))
+        return fail_out_of_memory(recorder->failure);
+    return analyzer_add(recorder->analyzer, frame, recorder->failure);
+}
+
+/* A frame with no rows leaves no mark in a CSV, so it does not count as printed. */
+static bool keep_printed_rows(Recorder *recorder, Frame *frame) {
+    const Scenario *scenario = recorder->scenario;
+    if (frame->number % scenario->output.every != 0 && frame->number != scenario->frames)
+        return false;
+    size_t count = 0;
+    for (size_t row = 0; row < frame->count; row++) {
+        if (!recorder->selected[frame->bodies[row]]) continue;
+        recorder->bodies.items[count] = frame->bodies[row];
+        recorder->states.items[count++] = frame->states[row];
+    }
+    frame->count = count;
+    frame->bodies = recorder->bodies.items;
+    frame->states = recorder->states.items;
+    return count > 0;
+}
+
+static ReadResult next(FrameSource *source, Frame *frame, Failure *unused) {
+    (void)unused;
+    Recorder *recorder = (Recorder *)source;
+    while (recorder->progress == READ_FRAME) {
+        recorder->progress = recorder->live->next(recorder->live, frame, recorder->failure);
+        if (recorder->progress != READ_FRAME) break;
+        if (!record(recorder, frame))
+            recorder->progress = READ_FAILED;
+        else if (keep_printed_rows(recorder, frame))
+            break;
+    }
+    return recorder->progress;
+}
+
+bool recorder_open(Recorder *recorder, const Scenario *scenario, const phys2d_options *options,
+                   Sidecar *sidecar, Failure *failure) {
+    *recorder = (Recorder){
+        .scenario = scenario, .sidecar = sidecar, .progress = READ_FRAME, .failure = failure};
+    recorder->live = live_open(scenario, options, failure);
+    if (!recorder->live) return false;
+    recorder->source = *recorder->live;
+    recorder->source.next = next;
+    recorder->source.close = NULL;
+    size_t count = (size_t)scenario->scene.body_count;
+    recorder->selected = calloc(count + 1, sizeof *recorder->selected);
+    if (!recorder->selected || !array_resize(&recorder->bodies, count) ||
+        !array_resize(&recorder->states, count))
+        return fail_out_of_memory(failure);
+    for (size_t i = 0; i < count; i++)
+        recorder->selected[i] = glob_match_any(scenario->output.bodies, scenario->output.body_count,
+                                               scenario->body_ids[i]);
+    recorder->analyzer = analyzer_create(scenario, recorder->live, failure);
+    return recorder->analyzer != NULL;
+}
+
+bool recorder_finish(Recorder *recorder) {
+    Frame frame;
+    while (recorder->progress == READ_FRAME) next(&recorder->source, &frame, NULL);
+    Sidecar *sidecar = recorder->sidecar;
+    sidecar->physics = PHYS2D_PHYSICS_REVISION;
+    sidecar->fingerprint = scenario_fingerprint(recorder->scenario);
+    sidecar->precision = recorder->scenario->output.precision;
+    analyzer_measures(recorder->analyzer, &sidecar->measures);
+    return recorder->progress == READ_END;
+}
+
+void recorder_close(Recorder *recorder) {
+    analyzer_free(recorder->analyzer);
+    if (recorder->live) recorder->live->close(recorder->live);
+    free(recorder->selected);
+    array_free(&recorder->bodies);
+    array_free(&recorder->states);
+}

@@ -1,0 +1,93 @@
+#include "check/roster.h"
+
+#include "base/folder.h"
+#include "check/check.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static bool same_file(const char *a, const char *b) {
+    struct stat first, second;
+    if (strcmp(a, b) == 0) return true;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static void stem_of(const char *path, Text *stem) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *dot = strrchr(name, '.');
+    text_clear(stem);
+    text_append(stem, name, dot && dot > name ? (size_t)(dot - name) : strlen(name));
+}
+
+static bool add_file(Roster *roster, const char *path, Failure *failure) {
+    Text stem = {0};
+    stem_of(path, &stem);
+    int32_t known = names_find(&roster->names, text_string(&stem));
+    bool added = true;
+    if (stem.failed)
+        added = fail_out_of_memory(failure);
+    else if (known == NAME_NONE)
+        added = (names_add(&roster->names, text_string(&stem)) != NAME_NONE &&
+                 names_add(&roster->paths, path) != NAME_NONE) ||
+                fail_out_of_memory(failure);
+    else if (!same_file(path, roster->paths.list.items[known]))
+        added =
+            fail(failure, "%s and %s would share the golden %s" GOLDEN_TRACE_ENDING ": rename one",
+                 roster->paths.list.items[known], path, text_string(&stem));
+    text_free(&stem);
+    return added;
+}
+
+/* A link to a folder is not followed, since it may lead in a circle. */
+static bool add_folder(Roster *roster, const char *folder, Failure *failure) {
+    NameTable entries = {0};
+    Text path = {0};
+    bool added = folder_list(folder, &entries, failure);
+    for (size_t i = 0; added && i < entries.list.count; i++) {
+        folder_path(&path, folder, entries.list.items[i], "");
+        struct stat status;
+        if (path.failed)
+            added = fail_out_of_memory(failure);
+        else if (lstat(path.data, &status) == 0 && S_ISDIR(status.st_mode))
+            added = add_folder(roster, path.data, failure);
+        else if (has_ending(path.data, ".json"))
+            added = add_file(roster, path.data, failure);
+    }
+    text_free(&path);
+    names_free(&entries);
+    return added;
+}
+
+bool roster_add(Roster *roster, const char *path, Failure *failure) {
+    if (strcmp(path, "-") == 0)
+        return fail(failure, "a golden is named after its scenario's file, so `check` cannot read "
+                             "standard input");
+    return (is_folder(path) ? add_folder : add_file)(roster, path, failure);
+}
+
+bool roster_orphans(const Roster *roster, const char *golden_folder, NameTable *orphans,
+                    Failure *failure) {
+    if (!is_folder(golden_folder)) return true;
+    NameTable entries = {0};
+    Text text = {0};
+    bool listed = folder_list(golden_folder, &entries, failure);
+    for (size_t i = 0; listed && i < entries.list.count; i++) {
+        const char *entry = entries.list.items[i];
+        if (!has_ending(entry, GOLDEN_TRACE_ENDING) && !has_ending(entry, GOLDEN_SIDECAR_ENDING))
+            continue;
+        stem_of(entry, &text);
+        if (names_find(&roster->names, text_string(&text)) != NAME_NONE) continue;
+        folder_path(&text, golden_folder, entry, "");
+        if (text.failed || names_add(orphans, text.data) == NAME_NONE)
+            listed = fail_out_of_memory(failure);
+    }
+    text_free(&text);
+    names_free(&entries);
+    return listed;
+}
+
+void roster_free(Roster *roster) {
+    names_free(&roster->names);
+    names_free(&roster->paths);
+}

@@ -1,0 +1,139 @@
+#include "check/sidecar.h"
+
+#include "base/input.h"
+#include "base/number.h"
+#include "trace/hash.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define FORMAT_KEY "phys2dsim_golden"
+#define UNDECIDED_KEY "undecided_crossings"
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define LARGEST_SIDECAR ((size_t)1 << 31)
+enum { HASH_DIGITS = 16 };
+
+static void format_measure(Text *text, const char *key, const Measure *measure) {
+    text_printf(text, "%s ", key);
+    if (measure->null_reason)
+        text_add(text, "null");
+    else
+        text_number(text, measure->value, NUMBER_EXACT);
+    text_char(text, '\n');
+}
+
+void sidecar_format(const Sidecar *sidecar, Text *text) {
+    text_printf(text, FORMAT_KEY " %d\nphysics %d\nfingerprint " HASH_FORMAT "\nprecision %d\n",
+                SIDECAR_FORMAT, sidecar->physics, sidecar->fingerprint, sidecar->precision);
+    for (MeasureKind kind = 0; kind < MEASURE_COUNT; kind++)
+        format_measure(text, measure_name(kind), &sidecar->measures.of[kind]);
+    format_measure(text, UNDECIDED_KEY, &sidecar->measures.undecided_crossings);
+    text_printf(text, "hashes %zu\n", sidecar->hashes.count);
+    for (size_t i = 0; i < sidecar->hashes.count; i++)
+        text_printf(text, HASH_FORMAT "\n", sidecar->hashes.items[i]);
+}
+
+typedef struct {
+    Sidecar *sidecar;
+    int32_t format, hash_count; /* 0 until read */
+    bool has_fingerprint, out_of_memory;
+} Reading;
+
+static bool read_hash(const char *text, uint64_t *hash) {
+    if (strlen(text) != HASH_DIGITS || strspn(text, "0123456789abcdef") != HASH_DIGITS)
+        return false;
+    *hash = strtoull(text, NULL, 16);
+    return true;
+}
+
+static bool read_integer(const char *text, int32_t least, int32_t *value) {
+    int64_t wide;
+    if (!number_parse_integer(text, &wide) || wide < least || wide > INT32_MAX) return false;
+    *value = (int32_t)wide;
+    return true;
+}
+
+static bool read_measure(const char *text, Measure *measure) {
+    if (strcmp(text, "null") == 0) return true;
+    measure->null_reason = NULL;
+    return number_parse(text, &measure->value);
+}
+
+/* An unknown key is skipped, so that a later release can add some. */
+static bool read_entry(Reading *reading, const char *key, const char *value) {
+    Sidecar *sidecar = reading->sidecar;
+    if (reading->format == 0)
+        return !strcmp(key, FORMAT_KEY) && read_integer(value, 1, &reading->format);
+    if (!strcmp(key, "physics")) return read_integer(value, 1, &sidecar->physics);
+    if (!strcmp(key, "precision")) return read_integer(value, PRECISION_EXACT, &sidecar->precision);
+    if (!strcmp(key, "hashes")) return read_integer(value, 1, &reading->hash_count);
+    if (!strcmp(key, "fingerprint"))
+        return reading->has_fingerprint = read_hash(value, &sidecar->fingerprint);
+    if (!strcmp(key, UNDECIDED_KEY))
+        return read_measure(value, &sidecar->measures.undecided_crossings);
+    for (MeasureKind kind = 0; kind < MEASURE_COUNT; kind++)
+        if (!strcmp(key, measure_name(kind)))
+            return read_measure(value, &sidecar->measures.of[kind]);
+    return *key >= 'a' && *key <= 'z';
+}
+
+static bool read_line(Reading *reading, char *line) {
+    line[strcspn(line, "\r")] = '\0';
+    if (!*line) return true;
+    if (reading->hash_count > 0) {
+        uint64_t hash;
+        if (!read_hash(line, &hash)) return false;
+        reading->out_of_memory = !array_push(&reading->sidecar->hashes, hash);
+        return true;
+    }
+    char *space = strchr(line, ' ');
+    if (!space) return false;
+    *space = '\0';
+    return read_entry(reading, line, space + 1);
+}
+
+static bool parse(const char *path, char *text, Sidecar *sidecar, Failure *failure) {
+    Reading reading = {.sidecar = sidecar};
+    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        text += strlen(BYTE_ORDER_MARK);
+    for (size_t number = 1; *text; number++) {
+        char *line = text;
+        text += strcspn(text, "\n");
+        if (*text) *text++ = '\0';
+        if (!read_line(&reading, line))
+            return fail(failure, "%s:%zu: this line is not what `check --update` writes", path,
+                        number);
+        if (reading.out_of_memory) return fail_out_of_memory(failure);
+        if (reading.format > SIDECAR_FORMAT)
+            return fail(failure, "%s: format %d needs a later phys2dsim; this one reads format %d",
+                        path, reading.format, SIDECAR_FORMAT);
+    }
+    if (sidecar->physics == 0 || !reading.has_fingerprint || reading.hash_count == 0)
+        return fail(failure, "%s: `physics`, `fingerprint` or `hashes` is missing", path);
+    if (sidecar->hashes.count != (size_t)reading.hash_count)
+        return fail(failure, "%s: holds %zu hashes where it promises %d", path,
+                    sidecar->hashes.count, reading.hash_count);
+    return true;
+}
+
+bool sidecar_read(const char *path, Sidecar *sidecar, Failure *failure) {
+    const Measure unrecorded = {.null_reason = "not recorded"};
+    for (int kind = 0; kind < MEASURE_COUNT; kind++) sidecar->measures.of[kind] = unrecorded;
+    sidecar->measures.undecided_crossings = unrecorded;
+    Text text = {0};
+    char empty[] = "";
+    bool read = input_read_all(path, LARGEST_SIDECAR, &text, failure) &&
+                parse(path, text.data ? text.data : empty, sidecar, failure);
+    text_free(&text);
+    return read;
+}
+
+void sidecar_free(Sidecar *sidecar) { array_free(&sidecar->hashes); }
+
+int32_t sidecar_first_difference(const Sidecar *a, const Sidecar *b) {
+    size_t frame = 0;
+    while (frame < a->hashes.count && frame < b->hashes.count &&
+           a->hashes.items[frame] == b->hashes.items[frame])
+        frame++;
+    return frame == a->hashes.count && frame == b->hashes.count ? PHYS2D_NONE : (int32_t)frame;
+}

@@ -1,0 +1,28 @@
+/* golden/NAME.hashes: what a sampled and rounded trace cannot say about the run behind it. */
+#ifndef CHECK_SIDECAR_H
+#define CHECK_SIDECAR_H
+
+#include "analysis/measures.h"
+#include "base/array.h"
+#include "base/text.h"
+
+enum { SIDECAR_FORMAT = 1 };
+
+/* Start from {0}. */
+typedef struct {
+    int32_t physics;
+    uint64_t fingerprint;
+    int32_t precision;      /* of the trace beside it */
+    Measures measures;      /* of every frame; only the values are stored */
+    ARRAY(uint64_t) hashes; /* of frames 0 to N */
+} Sidecar;
+
+void sidecar_format(const Sidecar *sidecar, Text *text);
+/* Free `sidecar` either way. */
+bool sidecar_read(const char *path, Sidecar *sidecar, Failure *failure);
+void sidecar_free(Sidecar *sidecar);
+
+/* The first frame whose hash differs or that only one has, or PHYS2D_NONE. */
+int32_t sidecar_first_difference(const Sidecar *a, const Sidecar *b);
+
+#endif
