@@ -69,3 +69,15 @@ void json_put_integer(JsonWriter *json, const char *key, int64_t value) {
 void json_put_bool(JsonWriter *json, const char *key, bool value) {
     text_add(begin_item(json, key), value ? "true" : "false");
 }
+
+void json_put_numbers(JsonWriter *json, const char *key, const double *values, size_t count) {
+    json_begin_array(json, key);
+    for (size_t i = 0; i < count; i++) json_put_number(json, NULL, values[i]);
+    json_end(json);
+}
+
+void json_put_text(JsonWriter *json, const char *key, Text *value) {
+    json_put_string(json, key, text_string(value));
+    json->text->failed |= value->failed;
+    text_free(value);
+}

@@ -23,5 +23,7 @@ void json_put_number(JsonWriter *json, const char *key, double value);      /* e
 void json_put_integer(JsonWriter *json, const char *key, int64_t value);
 void json_put_bool(JsonWriter *json, const char *key, bool value);
 void json_put_null(JsonWriter *json, const char *key);
+void json_put_numbers(JsonWriter *json, const char *key, const double *values, size_t count);
+void json_put_text(JsonWriter *json, const char *key, Text *value); /* and frees it */
 
 #endif

@@ -67,3 +67,28 @@ size_t display_width(const char *string, size_t length) {
     }
     return width;
 }
+
+void text_wrap(Text *text, const char *words, size_t indent, size_t width) {
+    size_t column = indent;
+    while (*words != '\0') {
+        size_t length = strcspn(words, " \n");
+        size_t columns = display_width(words, length);
+        if (column > indent && column + 1 + columns > width) {
+            text_char(text, '\n');
+            text_repeat(text, " ", indent);
+            column = indent;
+        } else if (column > indent) {
+            text_char(text, ' ');
+            column++;
+        }
+        text_append(text, words, length);
+        column += columns;
+        words += length;
+        if (*words == '\n') {
+            text_add(text, "\n\n");
+            column = indent;
+        }
+        words += strspn(words, " \n");
+    }
+    text_char(text, '\n');
+}

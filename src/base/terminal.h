@@ -18,4 +18,8 @@ void text_styled(Text *text, bool colour, Style style, const char *format, ...)
 /* The columns that UTF-8 text takes, colour codes aside. */
 size_t display_width(const char *string, size_t length);
 
+/* Adds lines of at most `width` columns, going on from column `indent`, where the caller has left
+ * the line. A newline in `words` starts a paragraph. */
+void text_wrap(Text *text, const char *words, size_t indent, size_t width);
+
 #endif

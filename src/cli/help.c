@@ -9,31 +9,6 @@
 
 enum { PAGE_WIDTH = 80, HELP_COLUMN = 26 };
 
-/* Goes on from column `indent`, where the caller has left the line. */
-static void add_wrapped(Text *text, const char *words, size_t indent) {
-    size_t column = indent;
-    while (*words != '\0') {
-        size_t length = strcspn(words, " \n");
-        if (column > indent && column + 1 + length > PAGE_WIDTH) {
-            text_char(text, '\n');
-            text_repeat(text, " ", indent);
-            column = indent;
-        } else if (column > indent) {
-            text_char(text, ' ');
-            column++;
-        }
-        text_append(text, words, length);
-        column += length;
-        words += length;
-        if (*words == '\n') {
-            text_add(text, "\n\n");
-            column = indent;
-        }
-        words += strspn(words, " \n");
-    }
-    text_char(text, '\n');
-}
-
 static void add_examples(Text *text, bool colour, const char *examples) {
     text_styled(text, colour, STYLE_BOLD, "\nExamples:\n");
     while (*examples != '\0') {
@@ -80,13 +55,13 @@ static void add_option(Text *text, const Option *option) {
         line_start = text->length;
     }
     text_repeat(text, " ", HELP_COLUMN - (text->length - line_start));
-    add_wrapped(text, option->help, HELP_COLUMN);
+    text_wrap(text, option->help, HELP_COLUMN, PAGE_WIDTH);
 }
 
 static void help_for_command(const Command *command, Text *text, bool colour) {
     text_styled(text, colour, STYLE_BOLD, "Usage:");
     text_printf(text, " phys2dsim %s %s [OPTIONS]\n\n", command->name, command->operands);
-    add_wrapped(text, command->description, 0);
+    text_wrap(text, command->description, 0, PAGE_WIDTH);
     text_styled(text, colour, STYLE_BOLD, "\nOptions:\n");
     for (size_t i = 0; command_option(command, i); i++)
         add_option(text, command_option(command, i));

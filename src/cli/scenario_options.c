@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "base/jobs.h"
+#include "base/suggest.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -97,6 +98,22 @@ Scenario *scenario_from_arguments(const Arguments *arguments, const char *path,
     if (engine) *engine = options.engine;
     scenario_options_free(&options);
     return scenario;
+}
+
+int32_t body_from_arguments(const Arguments *arguments, const Scenario *scenario,
+                            Failure *failure) {
+    Suggestion suggestion = {.word = option_text(arguments, "body", "")};
+    int32_t body = scenario_find_body(scenario, suggestion.word);
+    if (body != PHYS2D_NONE) return body;
+    for (int32_t i = 0; i < scenario->scene.body_count; i++)
+        suggestion_offer(&suggestion, scenario->body_ids[i]);
+    if (suggestion.best) {
+        fail(failure, "%s has no body \"%s\"; did you mean \"%s\"?", scenario->path,
+             suggestion.word, suggestion.best);
+    } else {
+        fail(failure, "%s has no body \"%s\"", scenario->path, suggestion.word);
+    }
+    return PHYS2D_NONE;
 }
 
 void scenario_options_quote(const Arguments *arguments, Text *text) {

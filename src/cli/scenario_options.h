@@ -24,6 +24,9 @@ void scenario_options_free(ScenarioOptions *options);
 Scenario *scenario_from_arguments(const Arguments *arguments, const char *path,
                                   phys2d_options *engine, Failure *failure);
 
+/* The body that --body names, or PHYS2D_NONE with a "did you mean". */
+int32_t body_from_arguments(const Arguments *arguments, const Scenario *scenario, Failure *failure);
+
 /* Adds the options that change the scenario as shell words, each after a space, for a command line
  * that is suggested to the user. */
 void scenario_options_quote(const Arguments *arguments, Text *text);

@@ -1,5 +1,6 @@
 /* The keys of a body and of what it is made of. */
 #include "scenario/format/table.h"
+#include "scenario/words.h"
 
 #define TARGET phys2d_material
 static const Key material_keys[] = {
@@ -111,7 +112,7 @@ static const Key body_keys[] = {
      .rival = "shapes"},
     {"shapes", VALUE_LIST, AT(shapes), "The body's shapes.", .format = &shape_format,
      .rival = "shape"},
-    {"type", VALUE_WORD, AT(body.type), "How it moves.", WORDS("dynamic", "static", "kinematic")},
+    {"type", VALUE_WORD, AT(body.type), "How it moves.", .words = body_type_words},
     {"angle", VALUE_NUMBER, AT(body.angle), "Counter-clockwise, rad.",
      .bounds = &coordinate_bounds},
     {"velocity", VALUE_VECTOR, AT(body.velocity), "Of the centre of mass, m/s.",

@@ -1,5 +1,6 @@
 /* The keys of joints, and of the actions that drive bodies and joints. */
 #include "scenario/format/table.h"
+#include "scenario/words.h"
 
 #define TARGET MotorDraft
 static const Key motor_keys[] = {
@@ -28,8 +29,7 @@ static void initialise_joint(void *target, int variant) {
     *(JointDraft *)target = (JointDraft){.joint = phys2d_default_joint((phys2d_joint_type)variant)};
 }
 static const Key joint_keys[] = {
-    {"type", VALUE_WORD, AT(joint.type), "The kind of joint.", REQUIRED,
-     WORDS("revolute", "prismatic", "distance", "weld", "wheel")},
+    {"type", VALUE_WORD, AT(joint.type), "The kind of joint.", REQUIRED, .words = joint_type_words},
     {"id", VALUE_TEXT, AT(id), .help = "A unique name; by default joint<index>."},
     {"a", VALUE_TEXT, AT(a), .help = "The first body's id; by default the world."},
     {"b", VALUE_TEXT, AT(b), "The second body's id.", REQUIRED},

@@ -1,5 +1,6 @@
 /* The keys of the top level and of its settings. */
 #include "scenario/format/table.h"
+#include "scenario/words.h"
 
 #define TARGET StateDraft
 #define STATE(name, index)                                                                         \
@@ -59,7 +60,6 @@ static const ObjectFormat output_format = {"output", KEYS(output_keys)};
 #undef TARGET
 
 #define TARGET Combine
-static const char *const combine_words[] = {"max", "min", "mean", "geometric", "multiply", NULL};
 static const Key combine_keys[] = {
     {"friction", VALUE_WORD, AT(friction), "How a pair's friction is found.",
      .words = combine_words},

@@ -1,0 +1,7 @@
+#include "scenario/words.h"
+
+#include <stddef.h>
+
+const char *const body_type_words[] = {"dynamic", "static", "kinematic", NULL};
+const char *const joint_type_words[] = {"revolute", "prismatic", "distance", "weld", "wheel", NULL};
+const char *const combine_words[] = {"max", "min", "mean", "geometric", "multiply", NULL};
