@@ -1,0 +1,50 @@
+#include "explain/action_text.h"
+
+#include "base/number.h"
+
+#include <stdio.h>
+
+enum { DIGITS = 4 };
+
+BriefVector vector_brief(phys2d_vec vector) {
+    BriefVector brief;
+    (void)snprintf(brief.text, sizeof brief.text, "(%s, %s)", number_brief(vector.x, DIGITS).text,
+                   number_brief(vector.y, DIGITS).text);
+    return brief;
+}
+
+void describe_action(Text *text, const Scenario *scenario, const phys2d_action *action) {
+    const char *body = action->body == PHYS2D_NONE ? "" : scenario->body_ids[action->body];
+    const char *joint = action->joint == PHYS2D_NONE ? "" : scenario->joint_ids[action->joint];
+    BriefVector vector = vector_brief(action->vector);
+    BriefNumber scalar = number_brief(action->scalar, DIGITS);
+    switch (action->type) {
+    case PHYS2D_APPLY_IMPULSE:
+        text_printf(text, "an impulse of %s N s on %s", vector.text, body);
+        break;
+    case PHYS2D_APPLY_FORCE: text_printf(text, "a force of %s N on %s", vector.text, body); break;
+    case PHYS2D_APPLY_TORQUE:
+        text_printf(text, "a torque of %s N m on %s", scalar.text, body);
+        break;
+    case PHYS2D_SET_VELOCITY: text_printf(text, "%s is set to %s m/s", body, vector.text); break;
+    case PHYS2D_SET_ANGULAR_VELOCITY:
+        text_printf(text, "%s is set to %s rad/s", body, scalar.text);
+        break;
+    case PHYS2D_SET_POSITION: text_printf(text, "%s is moved to %s", body, vector.text); break;
+    case PHYS2D_SET_ANGLE: text_printf(text, "%s is turned to %s rad", body, scalar.text); break;
+    case PHYS2D_REMOVE_BODY: text_printf(text, "the removal of %s", body); break;
+    case PHYS2D_REMOVE_JOINT: text_printf(text, "the removal of %s", joint); break;
+    case PHYS2D_SET_MOTOR:
+        text_printf(text, "the motor of %s is set to a speed of %s", joint,
+                    number_brief(action->motor.speed, DIGITS).text);
+        break;
+    case PHYS2D_EXPLODE:
+        text_printf(text, "an explosion of %s N s at %s", scalar.text,
+                    vector_brief(action->point).text);
+        break;
+    case PHYS2D_SET_GRAVITY: text_printf(text, "gravity is set to %s", vector.text); break;
+    }
+    if (action->has_point && action->type != PHYS2D_EXPLODE)
+        text_printf(text, " at %s", vector_brief(action->point).text);
+    if (action->until > action->frame + 1) text_printf(text, ", until frame %d", action->until);
+}
