@@ -8,8 +8,6 @@
 #pragma weak check_command
 #pragma weak sweep_command
 #pragma weak merge_command
-#pragma weak explain_command
-#pragma weak view_command
 #pragma weak import_command
 #pragma weak example_command
 #pragma weak bench_command

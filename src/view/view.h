@@ -2,26 +2,36 @@
 #ifndef VIEW_VIEW_H
 #define VIEW_VIEW_H
 
+#include "analysis/diff.h"
+#include "base/box_pairs.h"
 #include "scenario/scenario.h"
 
 enum { VIEW_NO_FRAME = -1 };
 
-/* What to show. Start from view_request. On the command line, the scenario as it runs now against
- * its golden is: view SCENARIO --ghost GOLDEN --frame N -o FILE.html */
+/* What to show. Start from view_request. */
 typedef struct {
     const Scenario *scenario;
     const char *trace;      /* the path of the run to draw, or NULL to step the scenario */
     const char *ghost;      /* the path of a second run to draw as a ghost, or NULL */
     phys2d_options options; /* for stepping the scenario */
-    int32_t frame;          /* the frame to open at, or VIEW_NO_FRAME */
-    /* Where the runs part, if the caller knows better than the ghost's rows can tell (from hashes,
-     * or under a tolerance). With VIEW_NO_FRAME it is the first row that differs. */
+    int32_t frame;          /* the page opens at it, and a picture is a still of it */
+    int32_t body;           /* the page opens with it selected, and a picture outlines it */
+    /* Where the runs part, if the caller knows better than the ghost's rows can tell (from
+     * hashes). With VIEW_NO_FRAME it is the first row that differs by more than `tolerance`. */
     int32_t parting_frame;
+    DiffOptions tolerance;
+    bool has_region; /* otherwise it is chosen to hold the action */
+    BoundingBox region;
+    int32_t width; /* of a picture, in pixels */
+    bool show_progress;
+    /* If not NULL, is told what was sampled or left out. */
+    void (*note)(const char *message);
 } ViewRequest;
 
 ViewRequest view_request(const Scenario *scenario);
 
-/* Replaces `path` atomically with the player. Several threads may call it at once. */
+/* Each replaces `path` atomically. Several threads may call them at once. */
 bool view_write_page(const ViewRequest *request, const char *path, Failure *failure);
+bool view_write_svg(const ViewRequest *request, const char *path, Failure *failure);
 
 #endif

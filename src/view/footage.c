@@ -1,0 +1,193 @@
+#include "view/footage.h"
+
+#include "base/progress.h"
+#include "base/text.h"
+#include "trace/live.h"
+#include "trace/reader.h"
+
+enum { DEFAULT_WIDTH = 640 };
+/* The first frame, the last, and those that are pinned always fit. */
+enum { LEAST_SAMPLES = 4, MOST_SAMPLES = 20000 };
+
+/* Passes a source's frames on and records them, so that `diff` can drive both runs at once and a
+ * pipe is read only once. */
+typedef struct {
+    FrameSource outlet; /* first, so that the tap can be found from it */
+    FrameSource *inlet;
+    const phys2d_world *world; /* NULL for a trace */
+    Analyzer *analyzer;        /* may be NULL */
+    Footage *footage;
+    Recording *recording;
+    int32_t last_frame;
+    Progress progress;
+} Tap;
+
+ViewRequest view_request(const Scenario *scenario) {
+    return (ViewRequest){.scenario = scenario,
+                         .options = phys2d_default_options(),
+                         .frame = VIEW_NO_FRAME,
+                         .body = PHYS2D_NONE,
+                         .parting_frame = VIEW_NO_FRAME,
+                         .width = DEFAULT_WIDTH};
+}
+
+void footage_note(Footage *footage, const char *format, ...) {
+    Text note = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&note, format, arguments);
+    va_end(arguments);
+    if (note.failed || names_add(&footage->notes, note.data) == NAME_NONE)
+        footage->lost_note = true;
+    else if (footage->request->note)
+        footage->request->note(note.data);
+    text_free(&note);
+}
+
+/* A joint that is not active yet may only be waiting for a body to spawn. */
+static void end_broken_joints(Footage *footage, const phys2d_world *world) {
+    for (size_t i = 0; i < footage->joint_ends.count; i++) {
+        int32_t *end = &footage->joint_ends.items[i];
+        if (*end == INT32_MAX && phys2d_get_joint_state(world, (int32_t)i).broken)
+            *end = phys2d_frame(world);
+    }
+}
+
+static bool end_removed_joints(Footage *footage) {
+    const phys2d_scene *scene = &footage->scenario->scene;
+    for (int32_t i = 0; i < scene->joint_count; i++)
+        if (!array_push(&footage->joint_ends, INT32_MAX)) return false;
+    for (int32_t i = 0; i < scene->action_count; i++) {
+        const phys2d_action *action = &scene->actions[i];
+        if (action->type != PHYS2D_REMOVE_JOINT) continue;
+        int32_t *end = &footage->joint_ends.items[action->joint];
+        if (action->frame < *end) *end = action->frame + 1;
+    }
+    return true;
+}
+
+static bool is_pinned(const Footage *footage, int32_t frame) {
+    return frame == footage->request->frame || frame == footage->request->parting_frame ||
+           (!diff_equal(&footage->diff) && frame == footage->diff.first.frame);
+}
+
+static ReadResult tap_next(FrameSource *outlet, Frame *frame, Failure *failure) {
+    Tap *tap = (Tap *)outlet;
+    Recording *recording = tap->recording;
+    if (recording->samples.count > 0) {
+        /* Only now has `diff` judged that frame. */
+        Sample *latest = &recording->samples.items[recording->samples.count - 1];
+        latest->pinned = is_pinned(tap->footage, latest->frame);
+        if (latest->frame >= tap->last_frame) return READ_END;
+    }
+    ReadResult result = tap->inlet->next(tap->inlet, frame, failure);
+    if (result != READ_FRAME) return result;
+    progress_update(&tap->progress, frame->number);
+    if (tap->world) end_broken_joints(tap->footage, tap->world);
+    if (!recording_add(recording, frame, tap->world) ||
+        (tap->world && tap->analyzer && !event_log_add(&tap->footage->events, tap->world))) {
+        fail_out_of_memory(failure);
+        return READ_FAILED;
+    }
+    return !tap->analyzer || analyzer_add(tap->analyzer, frame, failure) ? READ_FRAME : READ_FAILED;
+}
+
+static bool tap_open(Tap *tap, Footage *footage, size_t run, FootageLimits limits,
+                     Failure *failure) {
+    const ViewRequest *request = footage->request;
+    const char *path = run == 0 ? request->trace : request->ghost;
+    phys2d_options options = request->options;
+    options.record = limits.details;
+    tap->inlet = path ? trace_open(path, failure) : live_open(request->scenario, &options, failure);
+    if (!tap->inlet) return false;
+    tap->outlet = *tap->inlet;
+    tap->outlet.next = tap_next;
+    tap->world = path ? NULL : live_world(tap->inlet);
+    tap->footage = footage;
+    tap->recording = &footage->runs[run];
+    tap->last_frame = limits.last_frame;
+    if (run == 0 && request->show_progress)
+        tap->progress = progress_start("frames", request->scenario->frames);
+
+    double rows_a_sample = (double)(footage->run_count * (footage->cast.body_of.count + 1));
+    double samples = clamp((double)limits.most_rows / rows_a_sample, LEAST_SAMPLES, MOST_SAMPLES);
+    *tap->recording = (Recording){.scenario = request->scenario,
+                                  .cast = &footage->cast,
+                                  .label = path ? path : "the scenario as it runs now",
+                                  .has_contacts = limits.details && !path,
+                                  .most_samples = (size_t)samples,
+                                  .stride = 1};
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        tap->recording->has_field[field] = tap->inlet->has_field[field];
+    if (run > 0 || !limits.details) return true;
+    tap->analyzer = analyzer_create(request->scenario, tap->inlet, failure);
+    return tap->analyzer != NULL;
+}
+
+static void tap_close(Tap *tap) {
+    progress_clear(&tap->progress);
+    if (tap->analyzer) analyzer_free(tap->analyzer);
+    if (tap->inlet) tap->inlet->close(tap->inlet);
+}
+
+static bool read_to_the_end(Footage *footage, Tap taps[2], Failure *failure) {
+    if (footage->run_count == 2) {
+        /* A golden trace may keep few frames and few bodies. */
+        DiffOptions options = footage->request->tolerance;
+        options.common_frames = options.common_bodies = true;
+        return diff_compare(&taps[0].outlet, &taps[1].outlet, &options, &footage->diff, failure);
+    }
+    Frame frame;
+    ReadResult result = READ_FRAME;
+    while (result == READ_FRAME) result = tap_next(&taps[0].outlet, &frame, failure);
+    return result == READ_END;
+}
+
+static bool check_recording(Footage *footage, const Recording *recording, Failure *failure) {
+    if (recording->samples.count == 0) return fail(failure, "%s holds no frame", recording->label);
+    if (recording->unknown_names == 0) return true;
+    if (recording->known_names == 0)
+        return fail(failure, "none of the bodies in %s is in %s", recording->label,
+                    footage->scenario->path);
+    footage_note(footage, "The scenario lacks %zu of the bodies in %s: they are not drawn.",
+                 recording->unknown_names, recording->label);
+    return true;
+}
+
+bool footage_shoot(Footage *footage, const ViewRequest *request, FootageLimits limits,
+                   Failure *failure) {
+    *footage = (Footage){
+        .request = request, .scenario = request->scenario, .run_count = request->ghost ? 2 : 1};
+    if (!cast_find(&footage->cast, &request->scenario->scene) || !end_removed_joints(footage))
+        return fail_out_of_memory(failure);
+    Tap taps[2] = {0};
+    bool fine = tap_open(&taps[0], footage, 0, limits, failure) &&
+                (!request->ghost || tap_open(&taps[1], footage, 1, limits, failure)) &&
+                read_to_the_end(footage, taps, failure);
+    if (fine && taps[0].analyzer) analyzer_measures(taps[0].analyzer, &footage->measures);
+    tap_close(&taps[0]);
+    tap_close(&taps[1]);
+    for (size_t run = 0; fine && run < footage->run_count; run++)
+        fine = check_recording(footage, &footage->runs[run], failure);
+    if (!fine) return false;
+
+    const Recording *main_run = &footage->runs[0];
+    if (request->frame > recording_last(main_run)->frame)
+        return fail(failure, "there is no frame %d: the run ends at frame %d", request->frame,
+                    recording_last(main_run)->frame);
+    /* A still shows one frame, whatever was kept of those before it. */
+    if (main_run->stride > 1 && limits.last_frame == INT32_MAX)
+        footage_note(footage, "The run is sampled to keep the file small: 1 frame in %zu is kept.",
+                     main_run->stride);
+    return true;
+}
+
+void footage_free(Footage *footage) {
+    recording_free(&footage->runs[0]);
+    recording_free(&footage->runs[1]);
+    cast_free(&footage->cast);
+    diff_free(&footage->diff);
+    array_free(&footage->joint_ends);
+    event_log_free(&footage->events);
+    names_free(&footage->notes);
+}

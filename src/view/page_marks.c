@@ -1,0 +1,105 @@
+/* The parts of a page's description that are put into words: events, measures and the parting. */
+#include "view/page.h"
+
+#include "analysis/measure_report.h"
+#include "base/number.h"
+#include "explain/action_text.h"
+#include "explain/reasons.h"
+
+static void put_happening(JsonWriter *json, int32_t frame, const char *kind, Text *text, int32_t a,
+                          int32_t b) {
+    json_begin_object(json, NULL);
+    json_put_integer(json, "frame", frame);
+    json_put_string(json, "kind", kind);
+    json_put_text(json, "text", text);
+    json_put_integer(json, "a", a);
+    json_put_integer(json, "b", b);
+    json_end(json);
+}
+
+static void put_event(JsonWriter *json, const Scenario *scenario, const LoggedEvent *logged) {
+    const phys2d_event *event = &logged->event;
+    const char *kind = event->type == PHYS2D_CONTACT_BEGIN ? "contact"
+                       : event->type == PHYS2D_JOINT_BREAK ? "break"
+                                                           : "trigger";
+    Text text = {0};
+    say_event(&text, scenario, event);
+    put_happening(json, logged->frame, kind, &text, event->a, event->b);
+}
+
+void page_put_events(JsonWriter *json, const Footage *footage) {
+    const Scenario *scenario = footage->scenario;
+    const EventLog *log = &footage->events;
+    json_begin_array(json, "events");
+    for (size_t i = 0; i < log->hits.count; i++) put_event(json, scenario, &log->hits.items[i]);
+    for (size_t i = 0; i < log->others.count; i++) put_event(json, scenario, &log->others.items[i]);
+    for (int32_t i = 0; i < scenario->scene.action_count; i++) {
+        const phys2d_action *action = &scenario->scene.actions[i];
+        Text text = {0};
+        describe_action(&text, scenario, action);
+        put_happening(json, action->frame, "action", &text, action->body, PHYS2D_NONE);
+    }
+    json_end(json);
+}
+
+static void add_place(Text *text, const Scenario *scenario, const Measure *measure) {
+    measure_describe_place(scenario, measure, text);
+    text_printf(text, "%sframe %d", text->length > 0 ? ", " : "", measure->frame);
+}
+
+static void put_measure(JsonWriter *json, const Scenario *scenario, MeasureKind kind,
+                        const Measure *measure) {
+    const Expectations *expect = &scenario->expect;
+    bool missed = expect->has_limit[kind] && !measure_within(measure, expect->limit[kind]);
+    bool decided = !measure->null_reason;
+    char digits[MEASURE_TEXT_CAPACITY];
+    Text text = {0};
+    json_begin_object(json, NULL);
+    json_put_string(json, "name", measure_name(kind));
+    text_add(&text, decided ? measure_text(measure, kind, digits) : "–");
+    if (decided && *measure_unit(kind)) text_printf(&text, " %s", measure_unit(kind));
+    json_put_text(json, "value", &text);
+    if (!decided)
+        text_add(&text, measure->null_reason);
+    else if (measure->frame != PHYS2D_NONE)
+        add_place(&text, scenario, measure);
+    if (missed)
+        text_printf(&text, "%smisses its limit of %s", text.length > 0 ? "; " : "",
+                    number_brief(expect->limit[kind], 3).text);
+    json_put_text(json, "remark", &text);
+    json_put_bool(json, "missed", missed);
+    json_put_integer(json, "frame", decided ? measure->frame : PHYS2D_NONE);
+    json_put_integer(json, "body", measure->body);
+    json_end(json);
+}
+
+void page_put_measures(JsonWriter *json, const Footage *footage) {
+    json_begin_array(json, "measures");
+    for (MeasureKind kind = 0; kind < MEASURE_COUNT; kind++)
+        put_measure(json, footage->scenario, kind, &footage->measures.of[kind]);
+    json_end(json);
+}
+
+void page_put_parting(JsonWriter *json, const Footage *footage) {
+    if (footage->run_count < 2) {
+        json_put_null(json, "parting");
+        return;
+    }
+    const Diff *diff = &footage->diff;
+    int32_t seen = diff_equal(diff) ? VIEW_NO_FRAME : diff->first.frame;
+    int32_t told = footage->request->parting_frame;
+    Text text = {0};
+    if (told != VIEW_NO_FRAME && told != seen) text_printf(&text, "They part at frame %d. ", told);
+    if (diff_equal(diff)) {
+        text_printf(&text, "They agree on the %lld rows that both hold.", (long long)diff->rows);
+    } else {
+        text_add(&text, "First difference: ");
+        diff_summarize(diff, (const char *[]){"the run", "the ghost"}, &text);
+    }
+    const char *id = diff->first.body;
+    json_begin_object(json, "parting");
+    json_put_integer(json, "frame", told != VIEW_NO_FRAME ? told : seen);
+    json_put_integer(json, "body", id ? scenario_find_body(footage->scenario, id) : PHYS2D_NONE);
+    json_put_text(json, "text", &text);
+    json_end(json);
+}

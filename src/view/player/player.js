@@ -1,0 +1,149 @@
+// The player's state, and everything that the user can do to it. It draws nothing.
+
+import { Camera } from "player/camera.js";
+import { clamp } from "player/dom.js";
+import { collectMarks, marksFor } from "player/marks.js";
+import { ghostPosesAt, posesAt, toWorld } from "player/poses.js";
+import { isPresent } from "player/run.js";
+import { findTouching } from "player/touching.js";
+
+/** @import { Description } from "./description.js" */
+/** @import { Contact, Run } from "player/run.js" */
+
+export class Player {
+  /** Whole, and one of the run's frames, unless playing. */
+  frame = 0;
+  playing = false;
+  speed = 1;
+  selected = -1;
+  shows = {
+    contacts: false,
+    velocities: false,
+    sleep: true,
+    trails: false,
+    ghost: true,
+    follow: false,
+  };
+  #allMarks;
+  /** @type {{ sample: number, contacts: Contact[] }} */
+  #known = { sample: -1, contacts: [] };
+
+  /**
+   * @param {Description} scene
+   * @param {Run[]} runs
+   * @param {() => void} changed Called when the page must be drawn again.
+   */
+  constructor(scene, runs, changed) {
+    this.scene = scene;
+    this.run = runs[0];
+    this.ghost = runs.at(1);
+    this.changed = changed;
+    this.camera = new Camera(scene.region);
+    this.marks = this.#allMarks = collectMarks(scene, this.run);
+    this.frame = this.run.first;
+  }
+
+  get sample() {
+    return this.run.sampleBefore(this.frame);
+  }
+
+  poses() {
+    return posesAt(this.scene, this.run, this.frame);
+  }
+
+  ghostPoses() {
+    if (!this.ghost || !this.shows.ghost) return [];
+    return ghostPosesAt(this.scene, this.run, this.ghost, this.frame);
+  }
+
+  contacts() {
+    const { scene, run, sample } = this;
+    if (this.#known.sample !== sample) {
+      const frame = run.frames[sample];
+      const contacts =
+        run.contactsAt(sample) ?? findTouching(scene, posesAt(scene, run, frame), frame);
+      this.#known = { sample, contacts };
+    }
+    return this.#known.contacts;
+  }
+
+  /**
+   * Pauses at the nearest frame that the page holds.
+   * @param {number} frame
+   */
+  seek(frame) {
+    this.playing = false;
+    this.frame = this.run.nearestFrame(frame);
+    this.changed();
+  }
+
+  /** @param {number} samples */
+  step(samples) {
+    this.seek(this.run.frames[clamp(this.sample + samples, 0, this.run.frames.length - 1)]);
+  }
+
+  playOrPause() {
+    if (this.playing) return this.step(0);
+    if (this.frame >= this.run.last) this.frame = this.run.first;
+    this.playing = true;
+    this.changed();
+  }
+
+  /** @param {number} seconds Of real time. */
+  advance(seconds) {
+    this.frame += (seconds * this.speed) / this.scene.dt;
+    if (this.frame >= this.run.last) this.seek(this.run.last);
+  }
+
+  /** @param {number} body Or -1. */
+  select(body) {
+    this.selected = body;
+    this.marks = marksFor(this.#allMarks, body);
+    this.changed();
+  }
+
+  /** @param {1 | -1} direction */
+  selectNext(direction) {
+    const count = this.scene.bodies.length;
+    const from = this.selected < 0 && direction < 0 ? 0 : this.selected;
+    this.visit(this.frame, (from + direction + count) % count);
+  }
+
+  /**
+   * Goes to a frame, selects a body, and moves the camera if the body is out of sight.
+   * @param {number} frame
+   * @param {number} body Or -1, which keeps the selection.
+   */
+  visit(frame, body) {
+    this.seek(frame);
+    if (body < 0) return;
+    this.select(body);
+    const { camera } = this;
+    const centre = this.selectedCentre();
+    if (centre && !camera.sees(camera.toScreen(centre), 0)) camera.centreOn(centre);
+  }
+
+  selectedCentre() {
+    const pose = this.selected < 0 ? null : this.poses()[this.selected];
+    if (!pose || !isPresent(pose.status)) return null;
+    return toWorld(pose, this.scene.bodies[this.selected].center);
+  }
+
+  /** @param {1 | -1} direction */
+  jumpToMark(direction) {
+    const frames = this.marks.map(({ frame }) => this.run.nearestFrame(frame));
+    if (direction < 0) frames.reverse();
+    this.seek(frames.find((frame) => (frame - this.frame) * direction > 0) ?? this.frame);
+  }
+
+  jumpToParting() {
+    const { parting } = this.scene;
+    if (parting && parting.frame >= 0) this.visit(parting.frame, parting.body);
+  }
+
+  /** @param {keyof Player["shows"]} name */
+  toggle(name) {
+    this.shows[name] = !this.shows[name];
+    this.changed();
+  }
+}

@@ -1,0 +1,142 @@
+// One field of the selected body: its value now, and its curve over the whole run.
+
+import { append, blankCanvas, brief } from "player/dom.js";
+import { isPresent, STATUS } from "player/run.js";
+import { colours } from "player/theme.js";
+
+/** @import { Player } from "player/player.js" */
+/** @import { Run } from "player/run.js" */
+
+const MARGIN = 4;
+
+/**
+ * @param {Run[]} runs
+ * @param {number} track
+ * @param {number} field
+ */
+function rangeOf(runs, track, field) {
+  let [low, high] = [Infinity, -Infinity];
+  for (const run of runs) {
+    run.series(track, field).forEach((value, sample) => {
+      if (!isPresent(run.value(track, STATUS, sample))) return;
+      low = Math.min(low, value);
+      high = Math.max(high, value);
+    });
+  }
+  return [low, high];
+}
+
+export class Plot {
+  #player;
+  #field;
+  #value;
+  #ghostValue;
+  #canvas;
+  /** The curves change only with the body and the width, so they are kept. */
+  #curves = { key: "", paths: /** @type {Path2D[]} */ ([]), range: [0, 0] };
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {Player} player
+   * @param {number} field
+   * @param {string} name
+   * @param {string} unit
+   */
+  constructor(parent, player, field, name, unit) {
+    this.#player = player;
+    this.#field = field;
+    const box = append(parent, "div", "", "plot");
+    box.dataset.field = name;
+    append(box, "span", `${name}, ${unit}`, "quiet");
+    this.#value = append(box, "b");
+    this.#ghostValue = append(box, "span", "", "ghost");
+    this.#canvas = append(box, "canvas");
+    this.#canvas.setAttribute("role", "img");
+    this.#canvas.setAttribute("aria-label", `${name} over time`);
+    const seek = (/** @type {PointerEvent} */ { buttons, offsetX }) => {
+      const { first, last } = player.run;
+      if (buttons & 1) player.seek(first + (offsetX / this.#canvas.clientWidth) * (last - first));
+    };
+    this.#canvas.addEventListener("pointerdown", seek);
+    this.#canvas.addEventListener("pointermove", seek);
+  }
+
+  /**
+   * @param {Run | undefined} run
+   * @param {number} track
+   */
+  #textOf(run, track) {
+    if (!run) return "";
+    const frame = this.#player.run.frames[this.#player.sample];
+    const sample = run.sampleBefore(frame);
+    const known = run.frames[sample] === frame && isPresent(run.value(track, STATUS, sample));
+    if (!known || !run.has[this.#field]) return "–";
+    return run.value(track, this.#field, sample).toFixed(this.#player.scene.decimals);
+  }
+
+  /**
+   * @param {number} frame
+   * @param {number} width
+   */
+  #pixelOf(frame, width) {
+    const { first, last } = this.#player.run;
+    return ((frame - first) / (last - first || 1)) * width;
+  }
+
+  /**
+   * @param {number} track
+   * @param {number} width
+   * @param {number} height
+   */
+  #trace(track, width, height) {
+    const { run: main, ghost } = this.#player;
+    const runs = ghost?.has[this.#field] ? [main, ghost] : [main];
+    const range = rangeOf(runs, track, this.#field);
+    const [low, high] = range;
+    const paths = runs.map((run) => {
+      const path = new Path2D();
+      let drawing = false;
+      run.series(track, this.#field).forEach((value, sample) => {
+        const share = high > low ? (high - value) / (high - low) : 0.5;
+        const x = this.#pixelOf(run.frames[sample], width);
+        const y = MARGIN + share * (height - 2 * MARGIN);
+        const present = isPresent(run.value(track, STATUS, sample));
+        if (present && drawing) path.lineTo(x, y);
+        else path.moveTo(x, y);
+        drawing = present;
+      });
+      return path;
+    });
+    return { paths, range };
+  }
+
+  /** @param {number} track */
+  draw(track) {
+    const player = this.#player;
+    this.#value.textContent = this.#textOf(player.run, track);
+    this.#ghostValue.textContent = this.#textOf(player.ghost, track);
+    const { pen, width, height } = blankCanvas(this.#canvas);
+    const key = `${track} ${width}`;
+    if (this.#curves.key !== key) this.#curves = { key, ...this.#trace(track, width, height) };
+    const { paths, range } = this.#curves;
+    for (let i = paths.length - 1; i >= 0; i--) {
+      pen.strokeStyle = i ? colours.ghost : colours.accent;
+      pen.lineWidth = 1.5;
+      pen.stroke(paths[i]);
+    }
+    pen.fillStyle = colours.text;
+    pen.fillRect(Math.min(this.#pixelOf(player.frame, width), width - 1), 0, 1, height);
+    if (!(range[1] > range[0])) return;
+    pen.font = "10px system-ui, sans-serif";
+    pen.textAlign = "right";
+    pen.fillStyle = colours.quiet;
+    pen.strokeStyle = colours.stage;
+    pen.lineWidth = 4;
+    range.forEach((value, i) => {
+      // Where the range is narrow, three digits would show one number twice.
+      const text = brief(range[0]) === brief(range[1]) ? String(value) : brief(value);
+      pen.strokeText(text, width - 4, i ? 10 : height - 3);
+      pen.fillText(text, width - 4, i ? 10 : height - 3);
+    });
+  }
+}
