@@ -108,4 +108,6 @@ FrameSource *live_open(const Scenario *scenario, const phys2d_options *options, 
     return NULL;
 }
 
-const phys2d_world *live_world(const FrameSource *source) { return ((const Live *)source)->world; }
+const phys2d_world *live_world(const FrameSource *source) {
+    return source->next == next_frame ? ((const Live *)source)->world : NULL;
+}

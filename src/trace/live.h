@@ -7,7 +7,8 @@
 
 /* Every frame, with each living non-static body in file order. `options` may be NULL. */
 FrameSource *live_open(const Scenario *scenario, const phys2d_options *options, Failure *failure);
-/* The world behind a source from live_open, standing at the frame last read. */
+/* The world behind a source from live_open, standing at the frame last read. NULL for any
+ * other source. */
 const phys2d_world *live_world(const FrameSource *source);
 
 /* `next` in two halves, for a caller that does not want every frame. A new source stands at frame
