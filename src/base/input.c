@@ -1,5 +1,7 @@
 #include "base/input.h"
 
+#include "base/utf8.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -19,6 +21,8 @@ typedef struct InputState {
     Text deflated;
     z_stream inflater;
     bool inside_member; /* a gzip file may hold several, one after another */
+    bool is_utf16, big_endian;
+    Text undecoded;
 } InputState;
 
 static bool fail_reading(const Input *input, const char *cause, Failure *failure) {
@@ -45,10 +49,10 @@ static void offer_deflated(InputState *state) {
     state->inflater.avail_in = (uInt)state->deflated.length;
 }
 
-static bool inflate_chunk(const Input *input, Failure *failure) {
+static bool inflate_chunk(const Input *input, Text *into, Failure *failure) {
     InputState *state = input->state;
     z_stream *inflater = &state->inflater;
-    inflater->next_out = (Bytef *)text_reserve(&state->buffer, CHUNK_SIZE);
+    inflater->next_out = (Bytef *)text_reserve(into, CHUNK_SIZE);
     inflater->avail_out = CHUNK_SIZE;
     if (!inflater->next_out) return fail_out_of_memory(failure);
     while (inflater->avail_out == CHUNK_SIZE) {
@@ -66,8 +70,28 @@ static bool inflate_chunk(const Input *input, Failure *failure) {
             return fail_reading(input, "the gzip data is cut short", failure);
         if (status != Z_OK) return fail_reading(input, "the gzip data is damaged", failure);
     }
-    text_truncate(&state->buffer, state->buffer.length + CHUNK_SIZE - inflater->avail_out);
+    text_truncate(into, into->length + CHUNK_SIZE - inflater->avail_out);
     return true;
+}
+
+static bool next_bytes(const Input *input, Text *into, Failure *failure) {
+    bool gzipped = input->state->coding == CODING_GZIP;
+    return gzipped ? inflate_chunk(input, into, failure) : read_chunk(input, into, failure);
+}
+
+static bool decode_chunk(const Input *input, Failure *failure) {
+    InputState *state = input->state;
+    Text *raw = &state->undecoded;
+    for (;;) {
+        size_t used = utf8_add_utf16(&state->buffer, raw->data, raw->length, state->big_endian);
+        size_t left = raw->length - used;
+        memmove(raw->data, raw->data + used, left);
+        text_truncate(raw, left);
+        if (used > 0) return !state->buffer.failed || fail_out_of_memory(failure);
+        if (!next_bytes(input, raw, failure)) return false;
+        if (raw->length > left) continue;
+        return left == 0 || fail_reading(input, "the UTF-16 text is cut short", failure);
+    }
 }
 
 /* Reads the first bytes, which go to the inflater if they are gzip's. */
@@ -82,7 +106,7 @@ static bool start_reading(Input *input, Failure *failure) {
         state->deflated = *buffer;
         *buffer = (Text){0};
         offer_deflated(state);
-        return inflate_chunk(input, failure);
+        return inflate_chunk(input, buffer, failure);
     }
     state->coding = CODING_PLAIN;
     return true;
@@ -139,6 +163,7 @@ void input_close(Input *input) {
     text_free(&state->label);
     text_free(&state->buffer);
     text_free(&state->deflated);
+    text_free(&state->undecoded);
     free(state);
 }
 
@@ -148,11 +173,30 @@ bool input_fill(Input *input, Failure *failure) {
     size_t unused = (size_t)(input->end - input->next);
     if (input->next != buffer->data) memmove(buffer->data, input->next, unused);
     text_truncate(buffer, unused);
-    bool read = input->state->coding == CODING_GZIP ? inflate_chunk(input, failure)
-                                                    : read_chunk(input, buffer, failure);
+    bool read =
+        input->state->is_utf16 ? decode_chunk(input, failure) : next_bytes(input, buffer, failure);
     show_buffer(input);
     input->finished = read && buffer->length == unused;
     return read;
+}
+
+bool input_decode_text(Input *input, Failure *failure) {
+    if (!input_want(input, 3, failure)) return false;
+    if (strncmp(input->next, "\xEF\xBB\xBF", 3) == 0) input->next += 3;
+    if (input->end - input->next < 2) return true;
+    const char *start = input->next;
+    bool marked = memcmp(start, "\xFF\xFE", 2) == 0 || memcmp(start, "\xFE\xFF", 2) == 0;
+    if (!marked && (start[0] == '\0') == (start[1] == '\0')) return true;
+
+    InputState *state = input->state;
+    state->is_utf16 = true;
+    state->big_endian = start[0] == '\xFE' || start[0] == '\0';
+    if (marked) start += 2;
+    text_append(&state->undecoded, start, (size_t)(input->end - start));
+    if (state->undecoded.failed) return fail_out_of_memory(failure);
+    input->next = input->end;
+    input->finished = false;
+    return input_fill(input, failure);
 }
 
 bool input_read_all(const char *path, size_t limit, Text *text, Failure *failure) {

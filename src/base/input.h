@@ -24,6 +24,17 @@ void input_close(Input *input);
  * gzip stream that is cut short is. */
 bool input_fill(Input *input, Failure *failure);
 
+/* Fills until `length` bytes are unused, or nothing follows. */
+static inline bool input_want(Input *input, size_t length, Failure *failure) {
+    while ((size_t)(input->end - input->next) < length && !input->finished) {
+        if (!input_fill(input, failure)) return false;
+    }
+    return true;
+}
+
+/* Call first, if at all. Drops a byte-order mark, and from then on turns UTF-16 into UTF-8. */
+bool input_decode_text(Input *input, Failure *failure);
+
 /* Appends a whole file to `text`, and fails if it holds more than `limit` bytes. */
 bool input_read_all(const char *path, size_t limit, Text *text, Failure *failure);
 

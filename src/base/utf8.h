@@ -1,6 +1,8 @@
-/* Reads UTF-8 one character at a time. */
+/* UTF-8, and UTF-16 turned into it. */
 #ifndef BASE_UTF8_H
 #define BASE_UTF8_H
+
+#include "base/text.h"
 
 #include <stdint.h>
 
@@ -15,5 +17,13 @@ static inline uint32_t utf8_next(const char **at) {
     }
     return code;
 }
+
+/* What is no character, such as half a pair, is added as U+FFFD. */
+void utf8_add(Text *text, uint32_t code);
+/* Returns the count of bytes used, which leaves out a last character that is not whole. */
+size_t utf8_add_utf16(Text *text, const char *bytes, size_t length, bool big_endian);
+
+static inline bool utf16_starts_pair(uint32_t unit) { return unit >> 10 == 0xD800 >> 10; }
+uint32_t utf16_join(uint32_t first, uint32_t second);
 
 #endif

@@ -6,7 +6,8 @@
 #include "base/input.h"
 #include "trace/frame.h"
 
-/* "-" is standard input. `has_field` and `precision` are known once this returns. Frame numbers
+/* "-" is standard input. `has_field` and `precision` are known once this returns, though later
+ * frames may show the precision to be finer. Frame numbers
  * rise, perhaps with gaps; a body appears at most once a frame; a value may be NaN or infinite;
  * `time` is NaN if the file has none. A file that is cut inside a row gives READ_FAILED there. */
 FrameSource *trace_open(const char *path, Failure *failure);

@@ -1,0 +1,121 @@
+#include "base/escape.h"
+#include "trace/csv_header.h"
+
+#include <math.h>
+#include <string.h>
+
+static CsvField *field_in(const CsvReading *csv, int column) {
+    return &csv->records.fields.items[csv->places[column]];
+}
+
+static bool is_blank(const CsvReader *records, size_t from) {
+    for (size_t i = from; i < records->fields.count; i++) {
+        const char *text = records->fields.items[i].text;
+        if (*text > ' ' || text[strspn(text, " \t")] != '\0') return false;
+    }
+    return true;
+}
+
+static bool check_width(const TraceReading *reading) {
+    const CsvReader *records = &reading->csv.records;
+    size_t count = records->fields.count, width = reading->csv.width;
+    bool ends_empty = count == width && records->fields.items[count - 1].length == 0;
+    bool needs_last = false;
+    for (int column = 0; column < COLUMN_COUNT && (ends_empty || count < width); column++) {
+        size_t place = reading->csv.places[column];
+        needs_last |= place < width && place + 1 >= count;
+    }
+    if (!records->terminated && (count < width || (ends_empty && needs_last))) {
+        return reading_fail(reading, "the file is cut short in the middle of a row");
+    }
+    if (count >= width && is_blank(records, width)) return true;
+    return reading_fail(reading, "the row has %zu values, but the header has %zu", count, width);
+}
+
+/* Passes over empty rows and comments. */
+static ReadResult next_row(TraceReading *reading) {
+    CsvReader *records = &reading->csv.records;
+    for (;;) {
+        CsvResult result = csv_next(records, reading->failure);
+        if (result != CSV_RECORD) return result == CSV_END ? READ_END : READ_FAILED;
+        bool is_comment =
+            records->fields.items[0].text[0] == '#' && reading->csv.places[COLUMN_BODY] != 0;
+        if (!is_comment && !is_blank(records, 0))
+            return check_width(reading) ? READ_FRAME : READ_FAILED;
+    }
+}
+
+/* What a spreadsheet makes of a number. Edits the field, and may be given it again. */
+static bool read_unusual_number(TraceReading *reading, int column, CsvField *field, double *value) {
+    trim_field(field);
+    char *text = field->text, *end = text + field->length, *comma = strchr(text, ',');
+    if (column == FIELD_SLEEPING && (same_word(text, "true") || same_word(text, "false"))) {
+        *value = same_word(text, "true");
+        return true;
+    }
+    /* pandas writes NaN as nothing. */
+    if (column != COLUMN_FRAME && column != FIELD_SLEEPING && text == end) {
+        *value = (double)NAN;
+        return true;
+    }
+    if (comma && end - comma == 4 && reading->csv.has_decimal_points) {
+        return reading_fail(reading, "the comma in %s \"%.40s\" may mark thousands or decimals",
+                            column_name(column), text);
+    }
+    if (comma) *comma = '.';
+    if (reading_scan(reading, column, text, end, value) == end) return true;
+    if (comma) *comma = ',';
+    return reading_fail(reading, "%s is \"%.40s\", which is not a number", column_name(column),
+                        text);
+}
+
+static bool read_number(TraceReading *reading, int column, double *value) {
+    CsvField *field = field_in(&reading->csv, column);
+    const char *end = field->text + field->length;
+    return reading_scan(reading, column, field->text, end, value) == end ||
+           read_unusual_number(reading, column, field, value);
+}
+
+static bool add_row(TraceReading *reading) {
+    CsvReading *csv = &reading->csv;
+    if (reading->bodies.count == 0)
+        csv->has_decimal_points |= strchr(field_in(csv, FIELD_Y)->text, '.') != NULL;
+    double values[FIELD_COUNT] = {0};
+    for (int field = 0; field < FIELD_COUNT; field++) {
+        if (reading->source.has_field[field] && !read_number(reading, field, &values[field]))
+            return false;
+    }
+    if (values[FIELD_SLEEPING] != 0 && values[FIELD_SLEEPING] != 1) {
+        return reading_fail(reading, "sleeping must be 0, 1, true or false");
+    }
+    CsvField *body = field_in(csv, COLUMN_BODY);
+    if (csv->padded) trim_field(body);
+    if (body->length == 0) return reading_fail(reading, "the row names no body");
+    return reading_add_row(reading, unescape_formula(body->text), values);
+}
+
+static bool begin_frame(TraceReading *reading, double number) {
+    bool has_time = reading->csv.places[COLUMN_TIME] < reading->csv.width;
+    return reading_set_frame_number(reading, number) &&
+           (!has_time || read_number(reading, COLUMN_TIME, &reading->time));
+}
+
+static ReadResult read_frame(TraceReading *reading) {
+    for (;;) {
+        ReadResult result = reading->csv.holds_row ? READ_FRAME : next_row(reading);
+        bool begun = reading->bodies.count > 0;
+        if (result == READ_END && begun) return READ_FRAME;
+        if (result != READ_FRAME) return result;
+        double number;
+        if (!read_number(reading, COLUMN_FRAME, &number)) return READ_FAILED;
+        reading->csv.holds_row = begun && number != reading->number;
+        if (reading->csv.holds_row) return READ_FRAME;
+        if ((!begun && !begin_frame(reading, number)) || !add_row(reading)) return READ_FAILED;
+    }
+}
+
+bool reading_start_csv(TraceReading *reading) {
+    reading->read_frame = read_frame;
+    reading->line = &reading->csv.records.line;
+    return read_csv_header(reading);
+}

@@ -1,0 +1,61 @@
+/* What the reader of each format shares: it adds rows, and they become a frame. */
+#ifndef TRACE_READING_H
+#define TRACE_READING_H
+
+#include "base/csv.h"
+#include "base/names.h"
+#include "trace/frame.h"
+
+/* The columns of a CSV trace: the fields, then these. */
+enum { COLUMN_FRAME = FIELD_COUNT, COLUMN_TIME, COLUMN_BODY, COLUMN_COUNT };
+
+typedef struct {
+    CsvReader records;
+    size_t places[COLUMN_COUNT], width; /* a column that is absent is at `width` */
+    bool padded;                        /* with spaces after the separators */
+    bool has_decimal_points;
+    bool holds_row; /* the first of the next frame is in `records` */
+} CsvReading;
+
+typedef struct {
+    int64_t line;
+    Text string, id;
+    bool in_list, list_has_items, list_is_member;
+} JsonReading;
+
+typedef struct TraceReading {
+    FrameSource source;
+    Input input;
+    Failure *failure; /* of the present call */
+    ReadResult (*read_frame)(struct TraceReading *reading);
+    const int64_t *line;
+    CsvReading csv;
+    JsonReading json;
+
+    int32_t number;
+    double time;
+    ARRAY(int32_t) bodies;
+    ARRAY(phys2d_body_state) states;
+
+    int64_t frames_read;
+    NameTable names;
+    ARRAY(int64_t) last_seen; /* by name: frames_read when it last had a row */
+    size_t earlier_rows;      /* of `bodies`, which still holds the frame before */
+    int fewest_decimals, most_decimals, most_time_decimals;
+} TraceReading;
+
+/* Each sets `read_frame` and `line`. */
+bool reading_start_csv(TraceReading *reading);
+bool reading_start_json(TraceReading *reading);
+
+/* Names the file and the line, and returns false. */
+bool reading_fail(const TraceReading *reading, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+bool reading_set_frame_number(TraceReading *reading, double number);
+bool reading_add_row(TraceReading *reading, const char *name, const double values[FIELD_COUNT]);
+/* As number_scan, and keeps count of the decimals of a field or of COLUMN_TIME. */
+const char *reading_scan(TraceReading *reading, int column, const char *text, const char *end,
+                         double *value);
+
+#endif
