@@ -4,6 +4,7 @@
 #define ANALYSIS_DIFF_H
 
 #include "base/json_writer.h"
+#include "base/names.h"
 #include "trace/frame.h"
 
 /* Two values agree if they differ by at most absolute + relative * the larger magnitude, at the
@@ -14,7 +15,8 @@ typedef struct {
     bool common_bodies; /* likewise bodies */
 } DiffOptions;
 
-/* Reads "1e-3" or "x=1e-3,angle=0.01" into `absolute` or `relative`. */
+/* Reads "1e-3" or "x=1e-3,angle=0.01" into `absolute` or `relative`. Items apply in order;
+ * "position" and "velocity" name two fields each. */
 bool diff_parse_tolerance(const char *text, double tolerance[FIELD_COUNT], Failure *failure);
 
 typedef enum {
@@ -22,14 +24,15 @@ typedef enum {
     DIFFERENCE_VALUE,
     DIFFERENCE_TIME, /* one frame number at two times */
     DIFFERENCE_MISSING_BODY,
-    DIFFERENCE_MISSING_FRAME
+    DIFFERENCE_MISSING_FRAME,
+    DIFFERENCE_NOTHING_SHARED /* every row was skipped */
 } DifferenceKind;
 
 typedef struct {
     DifferenceKind kind;
     int32_t frame;
     double time;
-    char *body; /* the Diff's own copy; NULL if the difference is not about one body */
+    const char *body; /* lasts as long as the Diff; NULL if the difference is not about one body */
     Field field;
     double values[2], error; /* the error is infinite if a value is not finite */
     int missing_from;        /* 0: the first source; 1: the second */
@@ -49,6 +52,7 @@ typedef struct {
     /* The largest error of position, in bins of `bin_frames` from `first_frame`. */
     double growth[DIFF_GROWTH_BINS];
     int64_t bin_frames;
+    NameTable names;
 } Diff;
 
 /* Reads both sources to their ends, and leaves them open. False if either fails to read. Free

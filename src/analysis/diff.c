@@ -1,0 +1,283 @@
+#include "analysis/diff.h"
+
+#include "base/vector.h"
+
+#include <float.h>
+
+/* A body that either side has named. */
+typedef struct {
+    int64_t
+        listed_in; /* the last shared frame, from 1, in which side 1 had it and it was unmatched */
+    size_t row;    /* of side 1 in that frame */
+    int32_t frame; /* in which it was last compared, with these angles */
+    double angles[2];
+} Body;
+
+typedef struct {
+    FrameSource *source;
+    Frame frame;
+    bool ended;
+    ARRAY(int32_t) bodies; /* by the source's own index */
+    double least_angle, greatest_angle;
+} Side;
+
+typedef struct {
+    const DiffOptions *options;
+    Diff *diff;
+    Side sides[2];
+    ARRAY(Body) bodies; /* numbered as diff->names */
+    double unit;        /* of the last decimal compared; 0 if exact */
+    double rounding;    /* how far apart rounding alone can put two equal values */
+    double frame_error; /* the largest error of position in this frame */
+    bool tolerant;
+} Comparison;
+
+static bool learn_names(Comparison *comparison, Side *side) {
+    while (side->bodies.count < side->frame.name_count) {
+        int32_t body = names_add(&comparison->diff->names, side->frame.names[side->bodies.count]);
+        if (body == NAME_NONE || !array_push(&side->bodies, body)) return false;
+        if ((size_t)body < comparison->bodies.count) continue;
+        if (!array_push(&comparison->bodies, (Body){.frame = INT32_MIN})) return false;
+    }
+    return true;
+}
+
+/* Passes over frames with no bodies, which CSV has no way to write. */
+static bool advance(Comparison *comparison, Side *side, Failure *failure) {
+    ReadResult result;
+    do {
+        result = side->source->next(side->source, &side->frame, failure);
+    } while (result == READ_FRAME && side->frame.count == 0);
+    side->ended = result != READ_FRAME;
+    if (side->ended) return result == READ_END;
+    for (size_t row = 0; row < side->frame.count; row++) {
+        side->least_angle = lesser(side->frame.states[row].angle, side->least_angle);
+        side->greatest_angle = greater(side->frame.states[row].angle, side->greatest_angle);
+    }
+    return learn_names(comparison, side) || fail_out_of_memory(failure);
+}
+
+static void note(Comparison *comparison, Difference difference) {
+    if (diff_equal(comparison->diff)) comparison->diff->first = difference;
+}
+
+static Difference difference_at(const Comparison *comparison, DifferenceKind kind, int side,
+                                int32_t body) {
+    const Frame *frame = &comparison->sides[side].frame;
+    return (Difference){.kind = kind,
+                        .frame = frame->number,
+                        .time = isnan(frame->time) && kind != DIFFERENCE_MISSING_FRAME
+                                    ? comparison->sides[!side].frame.time
+                                    : frame->time,
+                        .body = body == NAME_NONE ? NULL : comparison->diff->names.list.items[body],
+                        .missing_from = !side};
+}
+
+static void settle_precision(Comparison *comparison) {
+    const FrameSource *a = comparison->sides[0].source, *b = comparison->sides[1].source;
+    int32_t precision = a->precision < 0 || (b->precision >= 0 && b->precision < a->precision)
+                            ? b->precision
+                            : a->precision;
+    double scale = 1;
+    for (int32_t i = 0; i < precision; i++) scale *= 10;
+    comparison->diff->precision = precision;
+    comparison->unit = precision < 0 ? 0 : 1 / scale;
+    comparison->rounding = a->precision == b->precision ? 0 : comparison->unit / 2;
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        comparison->diff->compared[field] = a->has_field[field] && b->has_field[field];
+    }
+}
+
+/* A decimal limit such as 0.001 must pass a decimal error of just that, which in binary may come
+ * out a few bits larger. A limit of nothing stays nothing. */
+static bool within(double error, double limit, double size) {
+    return limit > 0 && error <= limit + 2 * DBL_EPSILON * (size + limit);
+}
+
+/* Whether every angle so far lies within one turn, about zero or above it. */
+static bool may_wrap(const Comparison *comparison, const Side *side) {
+    double margin = comparison->unit + 1e-6; /* pi as a float is above pi */
+    double low = side->least_angle < -margin ? -PI : 0;
+    return side->least_angle >= low - margin && side->greatest_angle <= low + 2 * PI + margin;
+}
+
+/* Whole turns are ignored if a side wraps, unless it is the other side's angle that has just leapt
+ * by more than its spin explains. */
+static bool turns_are_wrapping(const Comparison *comparison, const Body *body,
+                               const phys2d_body_state *const states[2]) {
+    for (int side = 0; side < 2; side++) {
+        const Frame *frame = &comparison->sides[!side].frame;
+        const phys2d_body_state *other = states[!side];
+        bool leapt = body->frame == frame->number - 1 &&
+                     fabs(other->angle - body->angles[!side]) > PI &&
+                     fabs(other->omega) * frame->time < PI / 2 * frame->number;
+        if (!leapt && may_wrap(comparison, &comparison->sides[side])) return true;
+    }
+    return false;
+}
+
+/* Returns whether the two agree. */
+static bool compare_field(Comparison *comparison, int32_t body, Field field,
+                          const phys2d_body_state *const states[2]) {
+    double a = field_value(states[0], field), b = field_value(states[1], field);
+    double error = fabs(a - b), size = greater(fabs(a), fabs(b)), rounding = comparison->rounding;
+    if (error == 0) return true;
+    if (!isfinite(error)) {
+        error = (double)INFINITY;
+    } else if (field == FIELD_ANGLE && error > PI &&
+               turns_are_wrapping(comparison, &comparison->bodies.items[body], states)) {
+        error = fabs(remainder(a - b, 2 * PI));
+        rounding = greater(comparison->unit, DBL_EPSILON * size);
+        comparison->diff->wrapped_angles = true;
+    }
+    if (field == FIELD_SLEEPING) rounding = 0;
+    if (isfinite(error) && within(error, rounding, size)) return true;
+
+    const DiffOptions *options = comparison->options;
+    double limit = options->absolute[field] + rounding;
+    if (options->relative[field] > 0) limit += options->relative[field] * size;
+    bool agrees = isfinite(error) && within(error, limit, size);
+    if (field <= FIELD_Y) comparison->frame_error = greater(comparison->frame_error, error);
+    Difference *largest = &comparison->diff->largest[field];
+    if (error <= largest->error && (agrees || !diff_equal(comparison->diff))) return agrees;
+
+    Difference difference = difference_at(comparison, DIFFERENCE_VALUE, 0, body);
+    difference.field = field;
+    difference.values[0] = a;
+    difference.values[1] = b;
+    difference.error = error;
+    if (error > largest->error) *largest = difference;
+    if (!agrees) note(comparison, difference);
+    return agrees;
+}
+
+static bool compare_body(Comparison *comparison, int32_t index, const phys2d_body_state *a) {
+    Body *body = &comparison->bodies.items[index];
+    const Frame *frame = &comparison->sides[1].frame;
+    const phys2d_body_state *const states[2] = {a, &frame->states[body->row]};
+    Diff *diff = comparison->diff;
+    bool agrees = true;
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        if (diff->compared[field] && !compare_field(comparison, index, field, states))
+            agrees = false;
+    }
+    *body = (Body){.frame = frame->number, .angles = {states[0]->angle, states[1]->angle}};
+    diff->rows++;
+    diff->differing_rows += !agrees;
+    return agrees;
+}
+
+/* Returns whether that is allowed. */
+static bool only_on_side(Comparison *comparison, int side, int32_t body) {
+    comparison->diff->missing_rows[!side]++;
+    if (comparison->options->common_bodies) return true;
+    note(comparison, difference_at(comparison, DIFFERENCE_MISSING_BODY, side, body));
+    return false;
+}
+
+static int32_t body_in_row(const Side *side, size_t row) {
+    return side->bodies.items[side->frame.bodies[row]];
+}
+
+static bool compare_bodies(Comparison *comparison) {
+    const Side *a = &comparison->sides[0], *b = &comparison->sides[1];
+    Body *bodies = comparison->bodies.items;
+    int64_t stamp = comparison->diff->frames;
+    for (size_t row = 0; row < b->frame.count; row++) {
+        Body *body = &bodies[body_in_row(b, row)];
+        body->listed_in = stamp;
+        body->row = row;
+    }
+    bool agree = true;
+    for (size_t row = 0; row < a->frame.count; row++) {
+        int32_t body = body_in_row(a, row);
+        agree &= bodies[body].listed_in == stamp
+                     ? compare_body(comparison, body, &a->frame.states[row])
+                     : only_on_side(comparison, 0, body);
+    }
+    for (size_t row = 0; row < b->frame.count; row++) {
+        int32_t body = body_in_row(b, row);
+        if (bodies[body].listed_in == stamp) agree &= only_on_side(comparison, 1, body);
+    }
+    return agree;
+}
+
+/* Under a tolerance, half a step is allowed: other engines add up their time in floats. */
+static bool compare_times(Comparison *comparison) {
+    const Frame *a = &comparison->sides[0].frame, *b = &comparison->sides[1].frame;
+    double error = fabs(a->time - b->time), size = greater(fabs(a->time), fabs(b->time));
+    double limit = comparison->rounding + (comparison->tolerant ? size / (2.0 * a->number + 1) : 0);
+    if (!(error > 0) || within(error, limit, size)) return true;
+    Difference difference = difference_at(comparison, DIFFERENCE_TIME, 0, NAME_NONE);
+    difference.values[0] = a->time;
+    difference.values[1] = b->time;
+    difference.error = error;
+    note(comparison, difference);
+    return false;
+}
+
+/* The length of the run is not known ahead, so bins merge in pairs whenever they run out. */
+static void record_growth(Diff *diff, double error) {
+    int64_t offset = (int64_t)diff->last_frame - diff->first_frame;
+    for (; offset / diff->bin_frames >= DIFF_GROWTH_BINS; diff->bin_frames *= 2) {
+        for (size_t i = 0; i < DIFF_GROWTH_BINS; i++) {
+            diff->growth[i] = 2 * i < DIFF_GROWTH_BINS
+                                  ? greater(diff->growth[2 * i], diff->growth[2 * i + 1])
+                                  : 0;
+        }
+    }
+    double *bin = &diff->growth[offset / diff->bin_frames];
+    *bin = greater(*bin, error);
+}
+
+static void compare_frames(Comparison *comparison) {
+    Diff *diff = comparison->diff;
+    settle_precision(comparison);
+    diff->last_frame = comparison->sides[0].frame.number;
+    if (diff->frames++ == 0) diff->first_frame = diff->last_frame;
+    comparison->frame_error = 0;
+    bool same_time = compare_times(comparison);
+    diff->differing_frames += !compare_bodies(comparison) || !same_time;
+    record_growth(diff, comparison->frame_error);
+}
+
+static bool compare_all(Comparison *comparison, Failure *failure) {
+    Side *a = &comparison->sides[0], *b = &comparison->sides[1];
+    bool fine = advance(comparison, a, failure) && advance(comparison, b, failure);
+    while (fine && !(a->ended && b->ended)) {
+        if (!a->ended && !b->ended && a->frame.number == b->frame.number) {
+            compare_frames(comparison);
+            fine = advance(comparison, a, failure) && advance(comparison, b, failure);
+            continue;
+        }
+        int behind = a->ended || (!b->ended && b->frame.number < a->frame.number);
+        comparison->diff->missing_frames[!behind]++;
+        if (!comparison->options->common_frames) {
+            note(comparison,
+                 difference_at(comparison, DIFFERENCE_MISSING_FRAME, behind, NAME_NONE));
+        }
+        fine = advance(comparison, &comparison->sides[behind], failure);
+    }
+    return fine;
+}
+
+bool diff_compare(FrameSource *a, FrameSource *b, const DiffOptions *options, Diff *diff,
+                  Failure *failure) {
+    *diff = (Diff){.bin_frames = 1};
+    Comparison comparison = {
+        .options = options, .diff = diff, .sides = {{.source = a}, {.source = b}}};
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        comparison.tolerant |= options->absolute[field] > 0 || options->relative[field] > 0;
+    }
+    settle_precision(&comparison);
+    bool fine = compare_all(&comparison, failure);
+    if (diff->rows == 0 && diff->frames + diff->missing_frames[0] + diff->missing_frames[1] > 0) {
+        note(&comparison, (Difference){.kind = DIFFERENCE_NOTHING_SHARED});
+    }
+    array_free(&comparison.sides[0].bodies);
+    array_free(&comparison.sides[1].bodies);
+    array_free(&comparison.bodies);
+    return fine;
+}
+
+void diff_free(Diff *diff) { names_free(&diff->names); }

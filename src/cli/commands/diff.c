@@ -1,0 +1,114 @@
+#include "analysis/diff.h"
+#include "base/escape.h"
+#include "base/terminal.h"
+#include "cli/commands.h"
+#include "trace/reader.h"
+
+#include <string.h>
+
+static const Option options[] = {
+    {"tolerance", OPTION_TEXT, "LIMITS",
+     .help = "the error allowed: 1e-3 for every field, or by field, as in x=1e-3,angle=0.01"},
+    {"relative", OPTION_TEXT, "LIMITS",
+     .help = "more error allowed, as a share of the larger value; written the same way"},
+    {"common-frames", .help = "skip the frames that only one trace has"},
+    {"common-bodies", .help = "skip the bodies that only one trace has"},
+    {"scenario", OPTION_FILE, "FILE", .help = "the scenario to name in the suggested commands"},
+    {"quiet", .help = "print nothing; the exit status tells", .letter = 'q'},
+};
+
+static bool read_limits(const Arguments *arguments, const char *name, double limits[FIELD_COUNT],
+                        Failure *failure) {
+    const char *text;
+    for (size_t i = 0; (text = option_repeated(arguments, name, i)) != NULL; i++) {
+        if (!diff_parse_tolerance(text, limits, failure)) return false;
+    }
+    return true;
+}
+
+static void add_word(Text *text, const char *word) {
+    text_char(text, ' ');
+    escape_shell(text, word);
+}
+
+static void add_next_steps(const Arguments *arguments, const Diff *diff, Text *text) {
+    const Difference *first = &diff->first;
+    if (first->kind == DIFFERENCE_MISSING_FRAME || first->kind == DIFFERENCE_MISSING_BODY) {
+        text_printf(text, "\nTo compare only what both traces have, add --common-%s.\n",
+                    first->kind == DIFFERENCE_MISSING_FRAME ? "frames" : "bodies");
+    }
+    if (!first->body) return;
+    const char *scenario = option_text(arguments, "scenario", "SCENARIO");
+    text_add(text, "\nTo see why:\n  phys2dsim explain");
+    add_word(text, scenario);
+    text_add(text, " --body");
+    add_word(text, first->body);
+    /* Frame 0 is not the end of a step. */
+    text_printf(text, " --frame %d\n  phys2dsim view", first->frame > 0 ? first->frame : 1);
+    add_word(text, scenario);
+    add_word(text, arguments->operands.items[0]);
+    add_word(text, arguments->operands.items[1]);
+    text_printf(text, " --frame %d -o diff.html\n", first->frame);
+}
+
+static ExitCode report(const Arguments *arguments, const Diff *diff, const char *const labels[2],
+                       Failure *failure) {
+    Text text = {0};
+    if (option_given(arguments, "json")) {
+        JsonWriter json = {.text = &text};
+        json_begin_object(&json, NULL);
+        json_put_string(&json, "a", labels[0]);
+        json_put_string(&json, "b", labels[1]);
+        diff_report_json(diff, &json);
+        json_end(&json);
+    } else if (!option_given(arguments, "quiet")) {
+        diff_report(diff, labels, terminal_colour(STANDARD_OUTPUT), &text);
+        add_next_steps(arguments, diff, &text);
+    }
+    return print_report(&text, diff_equal(diff) ? EXIT_FINE : EXIT_DIFFERENT, failure);
+}
+
+static ExitCode diff_traces(const Arguments *arguments, Failure *failure) {
+    const char *const *paths = arguments->operands.items;
+    DiffOptions limits = {.common_frames = option_given(arguments, "common-frames"),
+                          .common_bodies = option_given(arguments, "common-bodies")};
+    if (!read_limits(arguments, "tolerance", limits.absolute, failure) ||
+        !read_limits(arguments, "relative", limits.relative, failure)) {
+        return EXIT_TROUBLE;
+    }
+    if (strcmp(paths[0], "-") == 0 && strcmp(paths[1], "-") == 0) {
+        fail(failure, "only one of the two traces can be standard input");
+        return EXIT_TROUBLE;
+    }
+    FrameSource *a = trace_open(paths[0], failure), *b = trace_open(paths[1], failure);
+    Diff diff = {0};
+    ExitCode code = EXIT_TROUBLE;
+    if (a && b && diff_compare(a, b, &limits, &diff, failure)) {
+        code = report(arguments, &diff, (const char *const[]){a->label, b->label}, failure);
+    }
+    diff_free(&diff);
+    if (a) a->close(a);
+    if (b) b->close(b);
+    return code;
+}
+
+const Command diff_command = {
+    .name = "diff",
+    .operands = "A B",
+    .least_operands = 2,
+    .most_operands = 2,
+    .summary = "find where two traces part, and by how much",
+    .description =
+        "Compares two traces, in any format, gzipped or piped, from this engine or another. "
+        "It gives the first frame, body and field that differ, the largest error of each "
+        "field, and how the error grows. Without a tolerance the numbers must be the same "
+        "at the coarser trace's precision.\n"
+        "Exits 0 if the traces agree and 1 if they do not. A missing body or frame, a "
+        "file that is cut short and a NaN never count as agreement.",
+    .examples = "phys2dsim run pile.json | phys2dsim diff golden/pile.csv -\n"
+                "phys2dsim diff ours.csv theirs.csv.gz --tolerance position=1e-3,angle=0.01",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .shared = TAKES_JSON,
+    .run = diff_traces,
+};
