@@ -2,20 +2,18 @@
 
 #include <string.h>
 
-#pragma weak validate_command
 #pragma weak analyze_command
 #pragma weak diff_command
 #pragma weak check_command
 #pragma weak sweep_command
 #pragma weak merge_command
-#pragma weak import_command
-#pragma weak example_command
 #pragma weak bench_command
 
 static const Command *const commands[] = {
-    &run_command,    &validate_command, &hash_command,  &analyze_command, &diff_command,
-    &check_command,  &sweep_command,    &merge_command, &explain_command, &view_command,
-    &import_command, &example_command,  &bench_command, &help_command,    &completion_command,
+    &run_command,     &validate_command, &hash_command,   &analyze_command,
+    &diff_command,    &check_command,    &sweep_command,  &merge_command,
+    &explain_command, &view_command,     &import_command, &example_command,
+    &schema_command,  &bench_command,    &help_command,   &completion_command,
 };
 
 const Command *command_at(size_t index) {

@@ -50,7 +50,6 @@ static void place_anchors(Builder *builder, const cJSON *node, JointDraft *draft
 static void check_travel(Builder *builder, const cJSON *node, JointDraft *draft) {
     phys2d_joint *joint = &draft->joint;
     const cJSON *axis = json_member(node, "axis"), *limit = json_member(node, "limit");
-    if (!axis && joint->type == PHYS2D_WHEEL) joint->axis = (Vec){0, 1};
     if (axis && joint->axis.x == 0 && joint->axis.y == 0)
         complain(&builder->reader, axis, "must not be zero; give a direction, such as [1, 0]");
     if (!joint->has_limit) return;

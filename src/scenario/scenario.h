@@ -3,6 +3,7 @@
 #define SCENARIO_SCENARIO_H
 
 #include "base/failure.h"
+#include "base/text.h"
 #include "engine/phys2d.h"
 
 enum { SCENARIO_FORMAT = 1 };
@@ -71,6 +72,7 @@ ScenarioDocument *scenario_document_read(const char *path, Failure *failure); /*
 ScenarioDocument *scenario_document_parse(const char *path, const char *text, size_t length,
                                           Failure *failure);
 void scenario_document_free(ScenarioDocument *document);
+const char *scenario_document_description(const ScenarioDocument *document); /* or "" */
 
 /* The scenario keeps no pointer into the document or the overrides. */
 Scenario *scenario_build(const ScenarioDocument *document, const Override *overrides,
@@ -90,5 +92,8 @@ uint64_t scenario_fingerprint(const Scenario *scenario);
 /* Calls `warn` for each thing that is legal but probably a mistake. */
 void scenario_warnings(const Scenario *scenario, void (*warn)(void *context, const char *message),
                        void *context);
+
+/* Adds the JSON Schema of the format. */
+void scenario_schema(Text *text);
 
 #endif

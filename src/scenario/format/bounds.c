@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "scenario/format/table.h"
 
-#define HUGE_VALUE 1e30
+#define HUGE_VALUE 1e18
 
 const Bounds coordinate_bounds = {.low = -PHYS2D_MAX_COORDINATE, .high = PHYS2D_MAX_COORDINATE};
 const Bounds dt_bounds = {.low = 1e-9, .high = 1e6};

@@ -48,7 +48,7 @@ typedef struct {
     size_t offset; /* of the value in the target struct */
     const char *help;
     const Bounds *bounds;     /* of a number, or of each part of a vector or a range */
-    const char *const *words; /* ends with NULL; for a number, one word that means the default */
+    const char *const *words; /* ends with NULL; for a number, one word that may stand instead */
     const ObjectFormat *format;
     size_t given;      /* one more than the offset of a bool that is set when the key is there */
     unsigned only;     /* a bit for each variant that takes the key; 0 for all */

@@ -54,7 +54,7 @@ static const Key output_keys[] = {
      .bounds = &counting_bounds},
     {"bodies", VALUE_TEXTS, AT(bodies), .help = "Patterns for the ids to write."},
     {"precision", VALUE_PRECISION, AT(output.precision), "Decimals, or \"exact\".",
-     .bounds = &decimals_bounds},
+     .bounds = &decimals_bounds, WORDS("exact")},
 };
 static const ObjectFormat output_format = {"output", KEYS(output_keys)};
 #undef TARGET

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+const Bounds frame_bounds = {.low = 0, .high = SCENARIO_MAX_FRAMES};
+
 static bool expected(Reader *reader, const cJSON *node, const char *what) {
     return complain(reader, node, "must be %s, not %s", what, described(node).text);
 }
@@ -49,8 +51,7 @@ int32_t rescale_frame(const Reader *reader, double frame) {
 }
 
 bool read_frame(Reader *reader, const cJSON *node, int32_t *frame) {
-    static const Bounds frames = {.low = 0, .high = SCENARIO_MAX_FRAMES};
-    if (!read_integer(reader, node, &frames, frame)) return false;
+    if (!read_integer(reader, node, &frame_bounds, frame)) return false;
     if (!from_override(node)) *frame = rescale_frame(reader, *frame);
     return true;
 }
@@ -174,9 +175,13 @@ bool read_text(Reader *reader, const cJSON *node, const char **text) {
     return true;
 }
 
+/* Whether a number is given as the one word that its key allows, such as "auto". */
+static bool is_its_word(const cJSON *node, const Key *key) {
+    return key->words && cJSON_IsString(node) && same_word(node->valuestring, key->words[0]);
+}
+
 static bool read_precision(Reader *reader, const cJSON *node, const Key *key, int32_t *precision) {
-    if (!cJSON_IsString(node) || !same_word(node->valuestring, "exact"))
-        return read_integer(reader, node, key->bounds, precision);
+    if (!is_its_word(node, key)) return read_integer(reader, node, key->bounds, precision);
     *precision = PRECISION_EXACT;
     return true;
 }
@@ -190,14 +195,10 @@ static bool keep_node(Reader *reader, const cJSON *node, ValueKind kind, const c
     return true;
 }
 
-static bool is_default_word(const cJSON *node, const Key *key) {
-    return key->words && cJSON_IsString(node) && same_word(node->valuestring, key->words[0]);
-}
-
 bool read_value(Reader *reader, const cJSON *node, const Key *key, void *value) {
     switch (key->kind) {
     case VALUE_NUMBER:
-        return is_default_word(node, key) || read_number(reader, node, key->bounds, value);
+        return is_its_word(node, key) || read_number(reader, node, key->bounds, value);
     case VALUE_INTEGER: return read_integer(reader, node, key->bounds, value);
     case VALUE_FRAME: return read_frame(reader, node, value);
     case VALUE_BITS: return read_bits(reader, node, key->bounds, value);

@@ -6,6 +6,7 @@
 #include "scenario/format/keys.h"
 
 enum { SCENARIO_MAX_FRAMES = 1000000000 };
+extern const Bounds frame_bounds;
 
 bool read_number(Reader *reader, const cJSON *node, const Bounds *bounds, double *number);
 bool read_integer(Reader *reader, const cJSON *node, const Bounds *bounds, int32_t *integer);

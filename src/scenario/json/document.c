@@ -61,7 +61,7 @@ static ScenarioDocument *create_document(const char *path, Failure *failure) {
         fail_out_of_memory(failure);
         return NULL;
     }
-    document->source.path = strcmp(path, "-") == 0 ? "<stdin>" : document->path;
+    document->source.path = strcmp(path, "-") == 0 ? "standard input" : document->path;
     return document;
 }
 
@@ -100,4 +100,9 @@ void scenario_document_free(ScenarioDocument *document) {
     free(document->source.text);
     arena_free(&document->arena);
     free(document);
+}
+
+const char *scenario_document_description(const ScenarioDocument *document) {
+    const char *text = cJSON_GetStringValue(json_member(document->root, "description"));
+    return text ? text : "";
 }

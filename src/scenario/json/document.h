@@ -21,9 +21,11 @@ cJSON *json_parse(const char *text, size_t length, Arena *arena, size_t *stop);
 
 static inline int json_type(const cJSON *node) { return node->type & 0xFF; }
 
-/* As same_word, but most different keys are told apart without a call. */
+/* As same_word, but the usual cases are decided without a call. */
 static inline bool same_key(const char *a, const char *b) {
-    return (*a | 0x20) == (*b | 0x20) && same_word(a, b);
+    for (; *a == *b; a++, b++)
+        if (*a == '\0') return true;
+    return (*a ^ *b) == 0x20 && same_word(a, b);
 }
 
 /* The member of that name in any letter case. NULL if it is absent or null, or `object` is not an

@@ -1,53 +1,30 @@
 #include "scenario/json/source.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include "base/input.h"
+
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #define MAX_BYTES ((size_t)JSON_MAX_MEGABYTES << 20)
-enum { FIRST_PIPE_BUFFER = 64 << 10 };
 
 static bool fail_too_large(const Source *source, Failure *failure) {
     return fail(failure, "%s: the file is larger than the limit of %d MiB", source->path,
                 JSON_MAX_MEGABYTES);
 }
 
-static bool read_all(Source *source, int descriptor, Failure *failure) {
-    struct stat status;
-    size_t wanted = FIRST_PIPE_BUFFER, capacity = 0;
-    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
-        if (status.st_size > (off_t)MAX_BYTES) return fail_too_large(source, failure);
-        wanted = (size_t)status.st_size + 1;
-    }
-    for (;;) {
-        if (source->length == capacity) {
-            if (capacity > MAX_BYTES) return fail_too_large(source, failure);
-            char *larger = realloc(source->text, wanted + 1);
-            if (!larger) return fail(failure, "%s: out of memory", source->path);
-            source->text = larger;
-            capacity = wanted;
-            wanted = capacity < MAX_BYTES / 2 ? capacity * 2 : MAX_BYTES + 1;
-        }
-        ssize_t count = read(descriptor, source->text + source->length, capacity - source->length);
-        if (count == 0) break;
-        if (count > 0) source->length += (size_t)count;
-        if (count < 0 && errno != EINTR)
-            return fail(failure, "cannot read %s: %s", source->path, strerror(errno));
-    }
-    source->text[source->length] = '\0';
-    return true;
-}
-
 bool source_read(Source *source, const char *path, Failure *failure) {
-    if (strcmp(path, "-") == 0) return read_all(source, STDIN_FILENO, failure);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return fail(failure, "cannot open %s: %s", path, strerror(errno));
-    bool complete = read_all(source, descriptor, failure);
-    close(descriptor);
+    struct stat status;
+    size_t size = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
+    if (size > MAX_BYTES) return fail_too_large(source, failure);
+    Text text = {0};
+    bool complete = text_reserve(&text, size + 1)
+                        ? input_read_all(path, MAX_BYTES, &text, failure)
+                        : fail(failure, "%s: out of memory", source->path);
+    source->text = text.data;
+    source->length = text.length;
+    if (complete) source->text[source->length] = '\0';
     return complete;
 }
 
@@ -132,8 +109,6 @@ static bool convert_utf16(Source *source, bool big_endian, Failure *failure) {
 static bool decode(Source *source, Failure *failure) {
     if (source->length < 2) return true;
     uint32_t first = utf16_unit(source->text, true);
-    if (first == 0x1F8B)
-        return fail(failure, "%s: the file is gzipped; unpack it first", source->path);
     bool big_endian = first == 0xFEFF || source->text[0] == 0;
     bool little_endian = first == 0xFFFE || source->text[1] == 0;
     return big_endian == little_endian || convert_utf16(source, big_endian, failure);

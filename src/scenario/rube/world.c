@@ -1,0 +1,96 @@
+/* R.U.B.E.'s top level, and the order of an import. */
+#include "base/number.h"
+#include "scenario/import.h"
+#include "scenario/rube/importer.h"
+
+/* The second line tunes Box2D's solver, whose work this engine's defaults do. */
+static const char world_keys[] =
+    " gravity allowSleep stepsPerSecond body joint collisionbitplanes"
+    " velocityIterations positionIterations warmStarting subStepping continuousPhysics"
+    " autoClearForces ";
+
+static bool check_kind_of_file(Reader *reader) {
+    const cJSON *root = reader->root;
+    if (json_member(root, "metaworld"))
+        return complain(reader, root,
+                        "this is the editor's project file; export the scene from R.U.B.E. as raw "
+                        "info (JSON), and import that");
+    if (json_member(root, "bodies"))
+        return complain(reader, root, "this is already a scenario; run it with `phys2dsim run`");
+    return json_member(root, "body") || json_member(root, "gravity") ||
+           json_member(root, "stepsPerSecond") ||
+           complain(reader, root,
+                    "this is not a R.U.B.E. export: it has no \"body\" or \"gravity\"");
+}
+
+static void put_settings(Importer *importer, const cJSON *world) {
+    put_line(importer, 1);
+    put_number(importer, "format", SCENARIO_FORMAT);
+    put_line(importer, 1);
+    put_vector(importer, "gravity", rube_vector(importer, world, "gravity"));
+    double rate = rube_number(importer, world, "stepsPerSecond", 0);
+    if (rate > 0) {
+        put_line(importer, 1);
+        put_raw(importer, "dt", "\"1/");
+        text_number(importer->out, rate, NUMBER_EXACT);
+        text_char(importer->out, '"');
+    }
+    importer->sleep = rube_flag(importer, world, "allowSleep", false);
+    if (importer->sleep) {
+        put_line(importer, 1);
+        put_raw(importer, "solver", "{\"sleep\": true}");
+    }
+}
+
+static void put_list(Importer *importer, const char *key, const cJSON *item,
+                     void (*import_item)(Importer *, const cJSON *, size_t)) {
+    put_line(importer, 1);
+    put_raw(importer, key, "[");
+    for (size_t index = 0; item && !importer->reader.out_of_memory; item = item->next)
+        import_item(importer, item, index++);
+    text_add(importer->out, "\n  ]");
+}
+
+static void put_world(Importer *importer, const cJSON *world) {
+    Reader *reader = &importer->reader;
+    size_t count = importer->body_count = json_count(json_member(world, "body"));
+    importer->id_of_body = reader_allocate(reader, &reader->scratch, count, sizeof(const char *));
+    if (!importer->id_of_body) return;
+    for (size_t i = 0; i < count; i++) importer->id_of_body[i] = NULL;
+
+    rube_check_object(importer, world, world_keys);
+    text_char(importer->out, '{');
+    put_settings(importer, world);
+    put_list(importer, "bodies", rube_first_item(importer, world, "body"), import_body);
+    const cJSON *joint = rube_first_item(importer, world, "joint");
+    if (joint) put_list(importer, "joints", joint, import_joint);
+    text_add(importer->out, "\n}\n");
+    if (importer->out->failed) reader->out_of_memory = true;
+}
+
+/* The loader alone knows every limit, such as the greatest speed. */
+static bool check_result(const Text *text, Failure *failure) {
+    ScenarioDocument *document =
+        scenario_document_parse("the imported scenario", text->data, text->length, failure);
+    Scenario *scenario = document ? scenario_build(document, NULL, 0, failure) : NULL;
+    bool loads = scenario != NULL;
+    scenario_free(scenario);
+    scenario_document_free(document);
+    return loads;
+}
+
+bool import_rube(const ScenarioDocument *document, Text *scenario,
+                 void (*warn)(void *context, const char *message), void *context,
+                 Failure *failure) {
+    Importer importer = {.reader = {.document = document, .root = document->root},
+                         .out = scenario,
+                         .warn = warn,
+                         .context = context};
+    if (check_kind_of_file(&importer.reader)) put_world(&importer, document->root);
+    bool converted = reader_is_clean(&importer.reader);
+    reader_finish(&importer.reader, failure);
+    names_free(&importer.body_ids);
+    names_free(&importer.joint_ids);
+    names_free(&importer.keys_left_out);
+    return converted && check_result(scenario, failure);
+}
