@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 enum { MOST_DECADES = 9 };
-#define LOGARITHMIC_SPAN 30.0 /* the ratio of sizes past which the small ones would be unreadable  \
-                               */
+/* The ratio of sizes past which the small ones would be unreadable. */
+#define LOGARITHMIC_SPAN 30.0
 #define FLOOR_SHARE 0.12
 
 void extent_add(Extent *extent, double value) {
