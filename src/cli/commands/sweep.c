@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { MOST_JOBS = 1024 };
@@ -27,13 +28,23 @@ typedef struct {
 static const int stopping_signals[] = {SIGINT, SIGTERM};
 static struct sigaction earlier_actions[COUNT_OF(stopping_signals)];
 static atomic_int caught_signal;
+static atomic_long caught_at;
 
-static void note_signal(int number) { caught_signal = number; }
+/* Someone who asks again, seconds later, will not wait. A signal repeated at once is different:
+ * `timeout` sends it both to the process and to its group. */
+static void note_signal(int number) {
+    long now = (long)time(NULL);
+    if (!caught_signal) {
+        caught_at = now;
+        caught_signal = number;
+    } else if (now > caught_at + 1) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
+}
 
 static void catch_signals(void) {
-    /* A second signal does not wait. */
-    struct sigaction action = {.sa_handler = note_signal,
-                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
     for (size_t i = 0; i < COUNT_OF(stopping_signals); i++) {
         sigaction(stopping_signals[i], NULL, &earlier_actions[i]);
         if (earlier_actions[i].sa_handler != SIG_IGN) sigaction(stopping_signals[i], &action, NULL);
