@@ -41,13 +41,20 @@ static size_t cell_width(const Table *table, const TableCell *cell) {
     return display_width(text_string(&table->content) + cell->start, cell->length);
 }
 
-static void lay_out(const Table *table, const size_t *widths, Text *text) {
+/* The key columns, and those in [first, end). */
+static void lay_out(const Table *table, const size_t *widths, size_t first, size_t end,
+                    Text *text) {
     size_t owed = 0; /* spaces wait for text to follow them, so that no line ends in any */
     for (size_t i = 0; i < table->cells.count; i++) {
         const TableCell *cell = &table->cells.items[i];
+        if (cell->column == 0) {
+            if (i > 0) text_char(text, '\n');
+            owed = table->indent;
+        }
+        if (cell->column >= end || (cell->column >= table->key_columns && cell->column < first))
+            continue;
         size_t padding = widths[cell->column] - cell_width(table, cell);
         bool right = aligns_right(table, cell->column);
-        owed = cell->column == 0 ? table->indent : owed + COLUMN_GAP;
         if (right) owed += padding;
         if (cell->length > 0) {
             text_repeat(text, " ", owed);
@@ -55,20 +62,35 @@ static void lay_out(const Table *table, const size_t *widths, Text *text) {
                         table->content.data + cell->start);
             owed = 0;
         }
-        if (!right) owed += padding;
-        if (i + 1 == table->cells.count || cell[1].column == 0) text_char(text, '\n');
+        owed += (right ? 0 : padding) + COLUMN_GAP;
     }
+    if (table->cells.count > 0) text_char(text, '\n');
+}
+
+static void lay_out_blocks(const Table *table, const size_t *widths, size_t columns, Text *text) {
+    size_t keys = table->indent, end = 0;
+    while (end < table->key_columns && end < columns) keys += widths[end++] + COLUMN_GAP;
+    do {
+        size_t first = end, used = keys;
+        while (end < columns &&
+               (end == first || !table->width || used + widths[end] <= table->width))
+            used += widths[end++] + COLUMN_GAP;
+        lay_out(table, widths, first, end, text);
+        if (end < columns) text_char(text, '\n');
+    } while (end < columns);
 }
 
 void table_finish(Table *table, Text *text) {
     size_t *widths = calloc(table->cells.count + 1, sizeof *widths);
     if (widths && !table->content.failed) {
+        size_t columns = 0;
         for (size_t i = 0; i < table->cells.count; i++) {
             const TableCell *cell = &table->cells.items[i];
             size_t width = cell_width(table, cell);
             if (width > widths[cell->column]) widths[cell->column] = width;
+            if (cell->column == columns) columns++;
         }
-        lay_out(table, widths, text);
+        lay_out_blocks(table, widths, columns, text);
     } else {
         text->failed = true;
     }

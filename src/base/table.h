@@ -14,6 +14,8 @@ typedef struct {
 typedef struct {
     const char *alignment;
     size_t indent;
+    /* Columns past `width`, unless it is 0, go on in a block below, which repeats the keys. */
+    size_t width, key_columns;
     bool colour;
     ARRAY(TableCell) cells;
     Text content;

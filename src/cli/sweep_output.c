@@ -38,6 +38,8 @@ bool sweep_output_read(const Arguments *arguments, SweepOutput *output, Failure 
                   .colour = !path && terminal_colour(STANDARD_OUTPUT)},
         .timed = !option_given(arguments, "no-timing"),
     };
+    if (!path && terminal_attached(STANDARD_OUTPUT))
+        output->style.width = (size_t)terminal_width(STANDARD_OUTPUT);
     if (plot_path && !has_ending(plot_path, ".svg"))
         return fail(failure, "--plot %s: a plot is SVG, so its name must end in .svg", plot_path);
     if (plot_path && path && strcmp(path, plot_path) == 0)

@@ -22,6 +22,13 @@ typedef struct {
     char alignment[SWEEP_MAX_AXES + FIGURE_COUNT + 4];
 } Columns;
 
+static Table start_table(const Columns *columns, ReportStyle style, size_t key_columns) {
+    return (Table){.alignment = columns->alignment,
+                   .width = style.width,
+                   .key_columns = key_columns,
+                   .colour = style.colour};
+}
+
 /* The figures' titles follow `leading` columns, which are set to the left. */
 static void add_figure_titles(Table *table, const Results *results, size_t leading,
                               Columns *columns) {
@@ -48,15 +55,19 @@ static void add_figures(Table *table, const Columns *columns, const double *figu
     }
 }
 
-static void runs_table(const Results *results, bool colour, Text *text) {
+static void runs_table(const Results *results, ReportStyle style, Text *text) {
     static const Style styles[STATUS_COUNT] = {STYLE_PLAIN, STYLE_GOOD, STYLE_BAD, STYLE_WARNING};
     Columns columns = {0};
-    Table table = {.alignment = columns.alignment, .colour = colour};
+    Table table = start_table(&columns, style, results->axis_count);
     for (size_t axis = 0; axis < results->axis_count; axis++)
         table_cell(&table, STYLE_BOLD, "%s", results->paths[axis]);
     add_figure_titles(&table, results, results->axis_count, &columns);
     table_cell(&table, STYLE_BOLD, "hash");
     table_cell(&table, STYLE_BOLD, "status");
+    bool has_reasons = false;
+    for (size_t i = 0; i < results->rows.count; i++)
+        has_reasons |= *results->rows.items[i].reason != '\0';
+    if (has_reasons) table_cell(&table, STYLE_BOLD, "reason");
     table_end_row(&table);
     for (size_t i = 0; i < results->rows.count; i++) {
         const Row *row = &results->rows.items[i];
@@ -64,17 +75,17 @@ static void runs_table(const Results *results, bool colour, Text *text) {
             table_cell(&table, STYLE_PLAIN, "%s", row_values(results, row)[axis]);
         add_figures(&table, &columns, row->figures);
         table_cell(&table, STYLE_DIM, row->status == STATUS_ERROR ? "-" : HASH_FORMAT, row->hash);
-        table_cell(&table, styles[row->status], "%s%s%s", status_name(row->status),
-                   *row->reason ? ": " : "", row->reason);
+        table_cell(&table, styles[row->status], "%s", status_name(row->status));
+        if (has_reasons) table_cell(&table, STYLE_PLAIN, "%s", row->reason);
         table_end_row(&table);
     }
     table_finish(&table, text);
 }
 
 /* Two lines a setting, which keeps the table as narrow as that of the runs. */
-static void summary_table(const Settings *settings, bool colour, Text *text) {
+static void summary_table(const Settings *settings, ReportStyle style, Text *text) {
     Columns columns = {0};
-    Table table = {.alignment = columns.alignment, .colour = colour};
+    Table table = start_table(&columns, style, settings->axis_count + 2);
     for (size_t i = 0; i < settings->axis_count; i++)
         table_cell(&table, STYLE_BOLD, "%s", settings->results->paths[settings->axes[i]]);
     table_cell(&table, STYLE_BOLD, settings->judged ? "passed" : "finished");
@@ -90,7 +101,8 @@ static void summary_table(const Settings *settings, bool colour, Text *text) {
         table_cell(&table, STYLE_DIM, "median");
         add_figures(&table, &columns, setting->median);
         table_end_row(&table);
-        for (size_t i = 0; i <= settings->axis_count; i++) table_cell(&table, STYLE_PLAIN, " ");
+        for (size_t i = 0; i <= settings->axis_count; i++)
+            table_cell(&table, STYLE_PLAIN, "%s", "");
         table_cell(&table, STYLE_DIM, "worst");
         add_figures(&table, &columns, setting->worst);
         table_end_row(&table);
@@ -223,7 +235,7 @@ void report_write(const Settings *settings, ReportStyle style, Text *text) {
     else if (style.format == REPORT_CSV)
         results_csv(settings->results, text);
     else if (style.summary)
-        summary_table(settings, style.colour, text);
+        summary_table(settings, style, text);
     else
-        runs_table(settings->results, style.colour, text);
+        runs_table(settings->results, style, text);
 }

@@ -11,6 +11,7 @@ typedef struct {
     bool summary; /* a row a setting, not a row a run */
     bool whole;   /* every run is there, so the cheapest setting is known */
     bool colour;
+    size_t width; /* of the terminal; 0 for no bound */
 } ReportStyle;
 
 void report_write(const Settings *settings, ReportStyle style, Text *text);

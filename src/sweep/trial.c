@@ -2,7 +2,6 @@
 
 #include "analysis/measures.h"
 #include "base/clock.h"
-#include "base/number.h"
 #include "trace/hash.h"
 #include "trace/live.h"
 
@@ -76,9 +75,8 @@ static Status judge(const Requirements *requirements, const Row *row, Text *reas
     for (size_t i = 0; i < requirements->count; i++) {
         Requirement required = requirements->items[i];
         if (requirement_met(required, row->figures[required.measure])) continue;
-        text_printf(reason, "%s%s%s%s", status == STATUS_FAIL ? ", " : "missed ",
-                    measure_name(required.measure), comparison_sign(required.comparison),
-                    number_brief(required.limit, 6).text);
+        text_printf(reason, "%s%s", status == STATUS_FAIL ? ", " : "missed ",
+                    measure_name(required.measure));
         status = STATUS_FAIL;
     }
     return status;

@@ -67,7 +67,7 @@ START_TEST(the_cheapest_passing_setting_is_named) {
     Outcome outcome =
         shell(PUCK "--vary frames=90,60,30 --require 'displacement>0.5,displacement<1.5'");
     ck_assert_int_eq(outcome.status, 0);
-    assert_contains(outcome.out, ",fail,missed displacement<1.5,0,3,");
+    assert_contains(outcome.out, ",fail,missed displacement,0,3,");
     assert_contains(outcome.err, "cheapest setting that passes: frames=60\n");
     assert_contains(outcome.err, "a dearer setting fails: frames=90\n");
     assert_lacks(outcome.err, "frames=30");

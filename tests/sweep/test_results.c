@@ -117,6 +117,23 @@ START_TEST(a_setting_must_pass_with_every_seed) {
 }
 END_TEST
 
+START_TEST(a_narrow_terminal_gets_blocks_that_fit) {
+    Results results = ensemble();
+    Settings settings;
+    ck_assert(settings_gather(&settings, &results, true));
+    Text text = {0};
+    report_write(&settings, (ReportStyle){.format = REPORT_TABLE, .width = 44}, &text);
+    assert_contains(text.data, "seed  iterations  drift  work\n1     1               9   100\n");
+    assert_contains(text.data, "\n\nseed  iterations  hash              status\n");
+    assert_contains(text.data, "\n2     3           \"ball\", at frame 3\n");
+    for (const char *line = text.data; *line; line = strchr(line, '\n') + 1)
+        ck_assert_int_le(strcspn(line, "\n"), 44);
+    text_free(&text);
+    settings_free(&settings);
+    results_free(&results);
+}
+END_TEST
+
 START_TEST(the_verdict_reaches_the_user) {
     Results results = ensemble();
     Text text = {0};
@@ -182,5 +199,6 @@ START_TEST(a_plot_is_labelled_and_keeps_text_as_text) {
 END_TEST
 
 SUITE(sweep_results, a_table_survives_its_file, a_file_cut_anywhere_gives_its_whole_rows,
-      a_setting_must_pass_with_every_seed, the_verdict_reaches_the_user,
-      scales_hold_their_values_in_order, a_plot_is_labelled_and_keeps_text_as_text)
+      a_setting_must_pass_with_every_seed, a_narrow_terminal_gets_blocks_that_fit,
+      the_verdict_reaches_the_user, scales_hold_their_values_in_order,
+      a_plot_is_labelled_and_keeps_text_as_text)
