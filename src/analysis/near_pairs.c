@@ -3,9 +3,9 @@
 /* Up to this many moved solids, trying each against every box beats a whole new search. */
 enum { FEW_MOVED = 24 };
 /* A room reaches ahead by so many of the body's last steps, but only so many of its own size. */
-#define STEPS_AHEAD 8.0
-#define REACHES_AHEAD 6.0
-#define MARGIN_IN_REACHES 0.4
+#define STEPS_AHEAD 3.0
+#define REACHES_AHEAD 3.0
+#define MARGIN_IN_REACHES 0.2
 
 static const BoundingBox NOWHERE = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
 

@@ -10,9 +10,10 @@
 typedef struct {
     int32_t a, b; /* solids; b is the shorter */
     int32_t body_a, body_b;
-    /* Their distance when last measured plus both odometers then. Less both odometers now, it is
-     * the least that the distance can have been since. A new pair has minus infinity. */
+    /* A gap that they had at least, plus both odometers then. Less both odometers now, it is the
+     * least that the gap can have been since. A new pair has minus infinity. */
     double credit;
+    Vec axis;        /* the normal when last measured, in a's frame; zero for a new pair */
     float graze;     /* an overlap no deeper than this is a touch, and no part of a crossing */
     int32_t passage; /* of the tunnelling detector while they overlap more, or PHYS2D_NONE */
 } NearPair;

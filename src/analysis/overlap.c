@@ -39,14 +39,33 @@ static void release(void *state) {
     solids_free(&overlap->solids);
 }
 
+/* Whether a gap now leaves room for more than a graze on the way here. */
+static bool may_have_crossed(const Solids *solids, const NearPair *pair, Separation gap) {
+    const Solid *a = &solids->list.items[pair->a], *b = &solids->list.items[pair->b];
+    double opening = greater(0, vec_dot(solids_shift(solids, a, b), gap.normal));
+    return gap.distance - opening - solid_swing(solids, a) - solid_swing(solids, b) < -pair->graze;
+}
+
+/* The axis that parted the pair last time mostly still does, and then nothing more is needed. */
 static void measure_pair(Overlap *overlap, const Tracks *tracks, NearPair *pair, double travelled) {
-    const Solid *solids = overlap->solids.list.items;
-    Separation now = solids_separation(&overlap->solids, &solids[pair->a], &solids[pair->b], 1);
-    if (pair->passage != PHYS2D_NONE || pair->credit - travelled < -pair->graze)
-        tunnelling_follow(&overlap->tunnelling, tracks, pair, now);
+    const Solids *solids = &overlap->solids;
+    const Solid *a = &solids->list.items[pair->a], *b = &solids->list.items[pair->b];
+    bool in_passage = pair->passage != PHYS2D_NONE;
+    bool went_far = travelled - pair->credit > pair->graze;
+    if (!in_passage && !(a->ball && b->ball)) {
+        Separation gap = solids_gap_along(solids, a, b, pair->axis);
+        pair->credit = gap.distance + travelled;
+        if (-gap.distance < overlap->penetration.value &&
+            !(went_far && may_have_crossed(solids, pair, gap)))
+            return;
+    }
+    Separation now = solids_separation(solids, a, b, 1);
     pair->credit = now.distance + travelled;
-    measure_keep_worst(&overlap->penetration,
-                       measure_at(-now.distance, pair->body_b, pair->body_a, tracks->frame));
+    pair->axis = a->ball ? now.normal : vec_unrotate(now.normal, tracks->of[a->body].rotation);
+    if (in_passage || (went_far && may_have_crossed(solids, pair, now)))
+        tunnelling_follow(&overlap->tunnelling, tracks, pair, now);
+    if (-now.distance > overlap->penetration.value)
+        overlap->penetration = measure_at(-now.distance, b->body, a->body, tracks->frame);
 }
 
 static bool add(void *state, const Tracks *tracks) {

@@ -128,3 +128,20 @@ Separation solids_separation(const Solids *solids, const Solid *a, const Solid *
     separation.normal = vec_rotate(separation.normal, frame);
     return separation;
 }
+
+Separation solids_gap_along(const Solids *solids, const Solid *a, const Solid *b, Vec axis) {
+    Track *track_a = &solids->tracks[a->body], *track_b = &solids->tracks[b->body];
+    Vec apart = vec_sub(track_b->now.center, track_a->now.center), normal;
+    Vec frame = a->ball ? (Vec){1, 0} : track_rotation(track_a);
+    if (axis.x == 0 && axis.y == 0) {
+        normal = apart.x == 0 && apart.y == 0 ? (Vec){0, 1} : vec_unit(apart);
+        axis = vec_unrotate(normal, frame);
+    } else {
+        normal = vec_rotate(axis, frame);
+    }
+    const Convex *outlines = solids->outlines.items;
+    double gap = vec_dot(apart, normal) - convex_support(&outlines[a->outline], axis);
+    if (b->ball) return (Separation){gap - b->radius, normal};
+    Vec back = vec_unrotate(vec_scale(normal, -1), track_rotation(track_b));
+    return (Separation){gap - convex_support(&outlines[b->outline], back), normal};
+}

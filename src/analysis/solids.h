@@ -34,5 +34,19 @@ bool solids_should_collide(const Solids *solids, const Solid *a, const Solid *b)
 Vec solid_rotation(const Solids *solids, const Solid *solid, double share);
 void solid_place(const Solids *solids, const Solid *solid, double share, Convex *placed);
 Separation solids_separation(const Solids *solids, const Solid *a, const Solid *b, double share);
+/* The gap now along one unit axis of a's frame: cheap, and never more than their distance. A zero
+ * axis stands for the line of centres. */
+Separation solids_gap_along(const Solids *solids, const Solid *a, const Solid *b, Vec axis);
+
+/* The most that turning can have moved it since the previous frame. */
+static inline double solid_swing(const Solids *solids, const Solid *solid) {
+    const Track *track = &solids->tracks[solid->body];
+    return solid->ball ? 0 : track->swing * fabs(track_turn(track));
+}
+
+/* Of b against a, since the previous frame. */
+static inline Vec solids_shift(const Solids *solids, const Solid *a, const Solid *b) {
+    return vec_sub(track_shift(&solids->tracks[b->body]), track_shift(&solids->tracks[a->body]));
+}
 
 #endif

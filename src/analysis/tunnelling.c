@@ -215,11 +215,8 @@ void tunnelling_follow(Tunnelling *tunnelling, const Tracks *tracks, NearPair *p
     const Solid *a = &tunnelling->solids->list.items[pair->a];
     const Solid *b = &tunnelling->solids->list.items[pair->b];
     const Track *track_a = &tracks->of[pair->body_a], *track_b = &tracks->of[pair->body_b];
-    Vec shift = vec_sub(track_shift(track_b), track_shift(track_a));
-    double swing = (a->ball ? 0 : track_a->swing * fabs(track_turn(track_a))) +
-                   (b->ball ? 0 : track_b->swing * fabs(track_turn(track_b)));
-    double least_distance = now.distance - swing - greater(0, vec_dot(shift, now.normal));
-    if (pair->passage == PHYS2D_NONE && least_distance >= -pair->graze) return;
+    Vec shift = solids_shift(tunnelling->solids, a, b);
+    double swing = solid_swing(tunnelling->solids, a) + solid_swing(tunnelling->solids, b);
     Walk walk = {tunnelling, tracks, pair, a, b, track_a, track_b, shift, swing, 0, 0, 0};
     if (track_a->continued && track_b->continued && tracks->seconds > 0) {
         walk_between_frames(&walk, now);

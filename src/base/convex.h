@@ -24,9 +24,19 @@ Convex convex_from_piece(const phys2d_piece *piece);
 void convex_place(const Convex *local, Vec position, Vec rotation, Convex *placed);
 BoundingBox convex_bounds(const Convex *convex);
 Separation convex_separation(const Convex *a, const Convex *b);
-/* How far the piece reaches along a unit direction. */
-double convex_support(const Convex *convex, Vec direction);
 /* The least width of the piece in any direction. */
 double convex_thickness(const Convex *convex);
+
+static inline double convex_core_support(const Convex *convex, Vec direction) {
+    double farthest = vec_dot(convex->vertices[0], direction);
+    for (int32_t i = 1; i < convex->count; i++)
+        farthest = greater(farthest, vec_dot(convex->vertices[i], direction));
+    return farthest;
+}
+
+/* How far the piece reaches along a unit direction. */
+static inline double convex_support(const Convex *convex, Vec direction) {
+    return convex_core_support(convex, direction) + convex->radius;
+}
 
 #endif
