@@ -1,5 +1,7 @@
 #include "base/escape.h"
 
+#include "base/utf8.h"
+
 #include <string.h>
 
 static bool is_control(char character) {
@@ -8,14 +10,15 @@ static bool is_control(char character) {
 
 void escape_json(Text *text, const char *string) {
     text_char(text, '"');
-    for (const char *at = string; *at; at++) {
+    for (const char *at = string; *at;) {
         if (*at == '"' || *at == '\\') text_char(text, '\\');
         if (*at == '\n') {
             text_add(text, "\\n");
+            at++;
         } else if (is_control(*at) || *at == '<') {
-            text_printf(text, "\\u%04x", (unsigned)*at);
+            text_printf(text, "\\u%04x", (unsigned)*at++);
         } else {
-            text_char(text, *at);
+            utf8_copy(text, &at);
         }
     }
     text_char(text, '"');
@@ -42,23 +45,27 @@ const char *unescape_formula(const char *field) {
     return field[0] == '\'' && is_formula(field) ? field + 1 : field;
 }
 
+static const char *xml_substitute(char character) {
+    switch (character) {
+    case '&': return "&amp;";
+    case '<': return "&lt;";
+    case '>': return "&gt;";
+    case '"': return "&quot;";
+    case '\'': return "&#39;";
+    case '\n':
+    case '\t': return NULL;
+    default: return is_control(character) ? "\uFFFD" : NULL; /* XML has no way to write these */
+    }
+}
+
 void escape_xml(Text *text, const char *string) {
-    for (const char *at = string; *at; at++) {
-        switch (*at) {
-        case '&': text_add(text, "&amp;"); break;
-        case '<': text_add(text, "&lt;"); break;
-        case '>': text_add(text, "&gt;"); break;
-        case '"': text_add(text, "&quot;"); break;
-        case '\'': text_add(text, "&#39;"); break;
-        case '\n':
-        case '\t': text_char(text, *at); break;
-        default:
-            /* XML has no way to write the other control characters. */
-            if (is_control(*at)) {
-                text_add(text, "\uFFFD");
-            } else {
-                text_char(text, *at);
-            }
+    for (const char *at = string; *at;) {
+        const char *substitute = xml_substitute(*at);
+        if (substitute) {
+            text_add(text, substitute);
+            at++;
+        } else {
+            utf8_copy(text, &at);
         }
     }
 }

@@ -30,24 +30,51 @@ static const char *scan_word(const char *at, const char *end, double *value) {
 }
 
 /* Returns `at` if no exponent stands there. */
-static const char *skip_exponent(const char *at, const char *end) {
+static const char *scan_exponent(const char *at, const char *end, ptrdiff_t *exponent) {
+    enum { MOST_DIGITS = 4, BEYOND_ANY_DOUBLE = 99999 };
     if (at == end || (*at != 'e' && *at != 'E')) return at;
     const char *digits = at + 1;
     if (digits < end && (*digits == '-' || *digits == '+')) digits++;
-    uint64_t ignored = 0;
-    const char *after = scan_digits(digits, end, &ignored);
+    uint64_t size = 0;
+    const char *after = scan_digits(digits, end, &size);
+    *exponent = after - digits > MOST_DIGITS ? BEYOND_ANY_DOUBLE : (ptrdiff_t)size;
+    if (digits[-1] == '-') *exponent = -*exponent;
     return after > digits ? after : at;
 }
 
-__attribute__((noinline)) static const char *scan_slowly(const char *text, const char *end,
-                                                         double *value) {
+/* mantissa / 10^places, correctly rounded, for the 17 digits of an exact trace. The quotient has
+ * ten bits to spare, and its lowest records that there was a remainder. */
+static bool divide_exactly(uint64_t mantissa, ptrdiff_t places, double *value) {
+#ifdef __SIZEOF_INT128__
+    if (mantissa == 0 || places < 0 || places > 27) return false;
+    uint64_t fives = 1;
+    for (ptrdiff_t i = 0; i < places; i++) fives *= 5;
+    int raised = __builtin_clzll(mantissa), lowered = __builtin_clzll(fives);
+    __extension__ unsigned __int128 above = (unsigned __int128)(mantissa << raised) << 63;
+    uint64_t quotient = (uint64_t)(above / (fives << lowered));
+    quotient |= (uint64_t)above != quotient * (fives << lowered);
+    *value = ldexp((double)quotient, lowered - raised - 63 - (int)places);
+    return true;
+#else
+    (void)mantissa, (void)places, (void)value;
+    return false;
+#endif
+}
+
+/* A number with an exponent, or with too many digits for one division of doubles. */
+__attribute__((noinline)) static bool convert_long(const char *start, const char *digits_end,
+                                                   const char *end, uint64_t mantissa,
+                                                   ptrdiff_t places, double *value) {
+    const char *first = start;
+    while (first < digits_end && (*first == '0' || *first == '.')) first++;
+    if (digits_end - first <= 19 && divide_exactly(mantissa, places, value)) return true;
     char copy[LONGEST_NUMBER];
-    size_t length = (size_t)(end - text);
-    if (length >= sizeof copy) return NULL;
-    memcpy(copy, text, length);
+    size_t length = (size_t)(end - start);
+    if (length >= sizeof copy) return false;
+    memcpy(copy, start, length);
     copy[length] = '\0';
     *value = strtod(copy, NULL);
-    return end;
+    return true;
 }
 
 const char *number_scan(const char *text, const char *end, double *value, int *decimals) {
@@ -59,24 +86,24 @@ const char *number_scan(const char *text, const char *end, double *value, int *d
     const char *start = text + (negative | (*text == '+'));
     uint64_t mantissa = 0;
     const char *at = scan_digits(start, end, &mantissa);
-    ptrdiff_t whole = at - start, places = 0;
+    ptrdiff_t whole = at - start, places = 0, exponent = 0;
     if (at < end && *at == '.') {
         const char *fraction = at + 1;
         at = scan_digits(fraction, end, &mantissa);
         places = at - fraction;
     }
-    if (whole + places == 0) {
-        if (decimals) *decimals = 0;
-        at = scan_word(start, end, value);
-        if (at) *value *= signs[negative];
-        return at;
-    }
-    const char *after = skip_exponent(at, end);
+    const char *after = scan_exponent(at, end, &exponent);
     if (decimals) *decimals = after == at ? (int)places : NUMBER_EXACT;
-    if (after != at || whole + places > 15) return scan_slowly(text, after, value);
-    /* Both are exact doubles, so the one division rounds correctly. */
-    *value = (double)(int64_t)mantissa / tens[places] * signs[negative];
-    return at;
+    if (whole + places == 0) {
+        after = scan_word(start, end, value);
+    } else if (after == at && whole + places <= 15) {
+        /* Both are exact doubles, so the one division rounds correctly. */
+        *value = (double)(int64_t)mantissa / tens[places];
+    } else if (!convert_long(start, at, after, mantissa, places - exponent, value)) {
+        after = NULL;
+    }
+    if (after) *value *= signs[negative];
+    return after;
 }
 
 static bool parse_span(const char *text, const char *end, double *value) {

@@ -18,7 +18,11 @@ static inline uint32_t utf8_next(const char **at) {
     return code;
 }
 
-/* What is no character, such as half a pair, is added as U+FFFD. */
+/* The length of the valid character that starts here, or 0. */
+size_t utf8_length(const char *text);
+/* Copies one character and moves past it. One that is malformed is added as U+FFFD. */
+void utf8_copy(Text *text, const char **at);
+/* Half a UTF-16 pair is added as it stands, and is then not a valid character. */
 void utf8_add(Text *text, uint32_t code);
 /* Returns the count of bytes used, which leaves out a last character that is not whole. */
 size_t utf8_add_utf16(Text *text, const char *bytes, size_t length, bool big_endian);

@@ -2,13 +2,6 @@
 
 #include <string.h>
 
-#pragma weak analyze_command
-#pragma weak diff_command
-#pragma weak check_command
-#pragma weak sweep_command
-#pragma weak merge_command
-#pragma weak bench_command
-
 static const Command *const commands[] = {
     &run_command,     &validate_command, &hash_command,   &analyze_command,
     &diff_command,    &check_command,    &sweep_command,  &merge_command,
@@ -17,10 +10,7 @@ static const Command *const commands[] = {
 };
 
 const Command *command_at(size_t index) {
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (commands[i] && index-- == 0) return commands[i];
-    }
-    return NULL;
+    return index < COUNT_OF(commands) ? commands[index] : NULL;
 }
 
 const Command *command_find(const char *name) {

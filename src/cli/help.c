@@ -60,7 +60,8 @@ static void add_option(Text *text, const Option *option) {
 
 static void help_for_command(const Command *command, Text *text, bool colour) {
     text_styled(text, colour, STYLE_BOLD, "Usage:");
-    text_printf(text, " phys2dsim %s %s [OPTIONS]\n\n", command->name, command->operands);
+    text_printf(text, " phys2dsim %s %s%s[OPTIONS]\n\n", command->name, command->operands,
+                command->operands[0] ? " " : "");
     text_wrap(text, command->description, 0, PAGE_WIDTH);
     text_styled(text, colour, STYLE_BOLD, "\nOptions:\n");
     for (size_t i = 0; command_option(command, i); i++)

@@ -1,12 +1,8 @@
 #include "trace/hash.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-
-/* Inlined, the hash of one body is specialised for its length. */
-#ifndef __clang_analyzer__
-#define XXH_INLINE_ALL
-#endif
 #include <xxhash.h>
 
 static uint64_t little_endian(uint64_t bits) {
@@ -36,22 +32,27 @@ uint64_t frame_hash(const Frame *frame) {
     return sum;
 }
 
+struct RunHash {
+    XXH3_state_t state;
+    uint64_t word; /* on the stack, it draws false warnings from gcc about the inlined update */
+};
+
 RunHash *run_hash_create(void) {
-    XXH3_state_t *state = XXH3_createState();
-    if (state) (void)XXH3_64bits_reset(state);
-    return (RunHash *)state;
+    RunHash *hash = aligned_alloc(_Alignof(RunHash), sizeof *hash);
+    if (!hash) return NULL;
+    *hash = (RunHash){0};
+    (void)XXH3_64bits_reset(&hash->state);
+    return hash;
 }
 
 void run_hash_add(RunHash *hash, uint64_t hash_of_frame) {
-    uint64_t word = little_endian(hash_of_frame);
-    (void)XXH3_64bits_update((XXH3_state_t *)hash, &word, sizeof word);
+    hash->word = little_endian(hash_of_frame);
+    (void)XXH3_64bits_update(&hash->state, &hash->word, sizeof hash->word);
 }
 
-uint64_t run_hash_value(const RunHash *hash) {
-    return XXH3_64bits_digest((const XXH3_state_t *)hash);
-}
+uint64_t run_hash_value(const RunHash *hash) { return XXH3_64bits_digest(&hash->state); }
 
-void run_hash_free(RunHash *hash) { (void)XXH3_freeState((XXH3_state_t *)hash); }
+void run_hash_free(RunHash *hash) { free(hash); }
 
 HashText hash_text(uint64_t hash) {
     HashText digits;

@@ -1,6 +1,7 @@
 #include "scenario/json/source.h"
 
 #include "base/input.h"
+#include "base/utf8.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -55,60 +56,21 @@ bool source_fail(const Source *source, size_t offset, const char *message, Failu
 
 /* ---- Encodings ---- */
 
-static size_t encode_utf8(uint32_t point, char *bytes) {
-    static const unsigned char leads[] = {0, 0, 0xC0, 0xE0, 0xF0};
-    size_t length = point < 0x80 ? 1 : point < 0x800 ? 2 : point < 0x10000 ? 3 : 4;
-    for (size_t i = length - 1; i > 0; i--, point >>= 6) bytes[i] = (char)(0x80 | (point & 0x3F));
-    bytes[0] = (char)(leads[length] | point);
-    return length;
-}
-
-/* The length of the valid sequence of two bytes or more that starts here, or 0. */
-static size_t utf8_length(const char *text) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    uint32_t lead = (unsigned char)text[0];
-    if (lead < 0xC0 || lead > 0xF4) return 0;
-    size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    uint32_t point = lead & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if (!is_continuation(text[i])) return 0;
-        point = point << 6 | ((unsigned char)text[i] & 0x3FU);
-    }
-    bool surrogate = point >= 0xD800 && point < 0xE000;
-    return point < smallest[length] || point > 0x10FFFF || surrogate ? 0 : length;
-}
-
-static uint32_t utf16_unit(const char *bytes, bool big_endian) {
-    return (uint32_t)(unsigned char)bytes[!big_endian] << 8 | (unsigned char)bytes[big_endian];
-}
-
-/* Half a surrogate pair is encoded as it stands, and then refused as invalid UTF-8. */
 static bool convert_utf16(Source *source, bool big_endian, Failure *failure) {
-    if (source->length % 2 != 0)
-        return fail(failure, "%s: the file looks like UTF-16, but is cut short", source->path);
-    char *converted = malloc(source->length / 2 * 3 + 1);
-    if (!converted) return fail_out_of_memory(failure);
-    size_t length = 0;
-    for (size_t i = 0; i < source->length; i += 2) {
-        uint32_t point = utf16_unit(source->text + i, big_endian);
-        uint32_t low = i + 2 < source->length ? utf16_unit(source->text + i + 2, big_endian) : 0;
-        if ((point & 0xFC00) == 0xD800 && (low & 0xFC00) == 0xDC00) {
-            point = 0x10000 + ((point & 0x3FF) << 10) + (low & 0x3FF);
-            i += 2;
-        }
-        length += encode_utf8(point, converted + length);
-    }
-    converted[length] = '\0';
+    Text converted = {0};
+    size_t used = utf8_add_utf16(&converted, source->text, source->length, big_endian);
+    bool whole = used == source->length;
     free(source->text);
-    source->text = converted;
-    source->length = length;
-    return true;
+    source->text = converted.data;
+    source->length = converted.length;
+    if (converted.failed) return fail_out_of_memory(failure);
+    return whole || fail(failure, "%s: the file looks like UTF-16, but is cut short", source->path);
 }
 
 /* JSON starts with an ASCII character, so a zero byte gives UTF-16 away even with no mark. */
 static bool decode(Source *source, Failure *failure) {
     if (source->length < 2) return true;
-    uint32_t first = utf16_unit(source->text, true);
+    uint32_t first = (uint32_t)(unsigned char)source->text[0] << 8 | (unsigned char)source->text[1];
     bool big_endian = first == 0xFEFF || source->text[0] == 0;
     bool little_endian = first == 0xFFFE || source->text[1] == 0;
     return big_endian == little_endian || convert_utf16(source, big_endian, failure);
