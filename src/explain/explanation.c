@@ -113,17 +113,18 @@ static phys2d_impulse impulse_sum(phys2d_impulse a, phys2d_impulse b) {
     return (phys2d_impulse){vec_add(a.linear, b.linear), a.angular + b.angular};
 }
 
-/* A part that is nothing is left out; one with the last part's source and name joins it. */
+/* A part that is nothing is left out; those of one source and name are joined. */
 static bool add_part(Explanation *explanation, const char *source, const char *name,
                      phys2d_impulse impulse) {
     if (impulse.linear.x == 0 && impulse.linear.y == 0 && impulse.angular == 0) return true;
     explanation->sum = impulse_sum(explanation->sum, impulse);
-    size_t count = explanation->parts.count;
-    Part *last = count > 0 ? &explanation->parts.items[count - 1] : NULL;
-    if (!last || last->source != source || last->name != name)
-        return array_push(&explanation->parts, (Part){source, name, impulse});
-    last->impulse = impulse_sum(last->impulse, impulse);
-    return true;
+    for (size_t i = 0; i < explanation->parts.count; i++) {
+        Part *part = &explanation->parts.items[i];
+        if (part->source != source || part->name != name) continue;
+        part->impulse = impulse_sum(part->impulse, impulse);
+        return true;
+    }
+    return array_push(&explanation->parts, (Part){source, name, impulse});
 }
 
 static bool balance(Explanation *explanation) {
