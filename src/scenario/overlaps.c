@@ -6,6 +6,8 @@
 
 /* The search tests at most so many pairs of pieces, so that its time stays linear. */
 enum { PAIRS_BASE = 20000, PAIRS_PER_PIECE = 16 };
+/* Beyond so many overlaps, the exact number tells the user nothing more. */
+enum { MOST_FOUND = 10000 };
 
 /* Overlap within this share of the smaller piece is rounding in the file's numbers. */
 #define TOUCHING 1e-3
@@ -102,7 +104,8 @@ static bool visit_pair(void *context, int32_t first, int32_t second) {
     pair.depth = -convex_separation(&convex_a, &convex_b).distance;
     if (pair.depth > TOUCHING * lesser(a.size, b.size) && !array_push(&search->found, pair))
         search->out_of_memory = true;
-    return !search->out_of_memory;
+    if (search->found.count == MOST_FOUND) search->budget = 0;
+    return search->budget > 0 && !search->out_of_memory;
 }
 
 static void rank(Overlaps *overlaps, Overlap pair) {

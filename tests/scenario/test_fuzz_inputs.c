@@ -1,0 +1,25 @@
+/* Replays the fuzzers' stored inputs. Those named bad_* must be refused, and the rest accepted. */
+#include "base/input.h"
+#include "scenario/exercise.h"
+#include "support/shell.h"
+
+static void replay(const char *folder, bool (*exercise)(const char *data, size_t size)) {
+    char *paths = strdup(shell_ok("ls -d \"$ROOT\"/tests/fuzz/%s/*", folder)), *rest = NULL;
+    for (char *path = strtok_r(paths, "\n", &rest); path; path = strtok_r(NULL, "\n", &rest)) {
+        Failure failure = {0};
+        Text input = {0};
+        ck_assert(input_read_all(path, SIZE_MAX, &input, &failure));
+        bool good = strncmp(strrchr(path, '/'), "/bad_", strlen("/bad_")) != 0;
+        ck_assert_msg(exercise(text_string(&input), input.length) == good, "%s", path);
+        text_free(&input);
+    }
+    free(paths);
+}
+
+START_TEST(scenario_inputs) { replay("scenario", exercise_scenario); }
+END_TEST
+
+START_TEST(import_inputs) { replay("import", exercise_import); }
+END_TEST
+
+SUITE(scenario_fuzz_inputs, scenario_inputs, import_inputs)

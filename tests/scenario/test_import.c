@@ -1,0 +1,91 @@
+#include "base/array.h"
+#include "scenario/loading.h"
+
+#define IMPORT_WORKSHOP "phys2dsim import \"$ROOT/tests/fuzz/import/workshop.json\""
+
+static const Scenario *workshop(void) { return load(shell_ok(IMPORT_WORKSHOP)); }
+
+START_TEST(world_and_fixtures_carry_over) {
+    const Scenario *scenario = workshop();
+    const phys2d_body *bodies = scenario->scene.bodies;
+    assert_vector(scenario->scene.gravity, 0, -10);
+    ck_assert(scenario->scene.dt == 1.0 / 120 && scenario->scene.solver.sleep);
+    const phys2d_shape *ground = bodies[0].shapes, *disc = bodies[1].shapes;
+    ck_assert(bodies[0].type == PHYS2D_STATIC && bodies[0].shape_count == 3);
+    ck_assert(ground[0].loop && ground[0].vertex_count == 4 && ground[0].material.friction == 0.2);
+    ck_assert(ground[1].type == PHYS2D_SEGMENT && ground[1].trigger && ground[2].loop);
+    ck_assert(disc->radius == 0.5 && disc->material.friction == 0 &&
+              disc->material.restitution == 0.5);
+    ck_assert(disc->filter.group == -2 && disc->filter.mask == 5 && disc->filter.category == 1);
+    ck_assert(!bodies[1].asleep && bodies[2].asleep && bodies[2].gravity_scale == 2);
+    ck_assert(bodies[4].type == PHYS2D_KINEMATIC && bodies[4].velocity.y == 0.1);
+    ck_assert_str_eq(scenario->body_ids[2], "part_2");
+    ck_assert_str_eq(scenario->body_ids[3], "body4");
+}
+END_TEST
+
+START_TEST(mass_follows_box2d) {
+    const phys2d_model *model = workshop()->model;
+    phys2d_mass disc = phys2d_body_mass(model, 1), crate = phys2d_body_mass(model, 2);
+    phys2d_mass empty = phys2d_body_mass(model, 3);
+    assert_vector(disc.center, 1, 0);
+    ck_assert_double_eq_tol(disc.inertia, 2 * 0.5 * 0.5 / 2, 1e-6);
+    ck_assert_double_eq_tol(crate.mass, 3, 1e-6);
+    ck_assert(empty.mass == 1 && empty.inertia == 0);
+}
+END_TEST
+
+START_TEST(joints_carry_over) {
+    const phys2d_scene *scene = &workshop()->scene;
+    const phys2d_joint *hinge = scene->joints, *rope = hinge + 1, *slider = hinge + 2;
+    ck_assert_int_eq(scene->joint_count, 5);
+    ck_assert(hinge->local && hinge->a == 0 && hinge->b == 1 && hinge->reference_angle == 0.25);
+    ck_assert(hinge->has_limit && hinge->lower == -0.5 && hinge->motor.max_effort == 0);
+    ck_assert(rope->type == PHYS2D_DISTANCE && rope->a == 4 && rope->lower == 0 &&
+              rope->upper == 5);
+    ck_assert(slider->axis.x == 1 && slider->motor.max_effort == 4 && slider->collide);
+    ck_assert(slider->has_reference_angle && !slider->has_limit);
+    ck_assert(scene->joints[3].length == 4 && scene->joints[3].damping_ratio == 0.5);
+    ck_assert(scene->joints[4].type == PHYS2D_WHEEL && scene->joints[4].hertz == 4);
+}
+END_TEST
+
+START_TEST(nothing_is_dropped_in_silence) {
+    const char *warnings = shell(IMPORT_WORKSHOP).err;
+    static const char *const named[] = {"\"image\" has no counterpart",
+                                        "fixture \"sliver\" of body \"ground\" is left out",
+                                        "\"spare\" is inactive",
+                                        "\"body4\" has allowSleep off",
+                                        "\"cogs\" is left out: its type, \"gear\"",
+                                        "\"strut\" is left out"};
+    for (size_t i = 0; i < COUNT_OF(named); i++) assert_contains(warnings, named[i]);
+    assert_lacks(warnings, "ratio");
+}
+END_TEST
+
+START_TEST(bad_exports_are_refused) {
+    static const Refusal refusals[] = {
+        {"{'metaworld': {}}", "export the scene"},
+        {"{'bodies': []}", "already a scenario"},
+        {"[1]", "not a R.U.B.E. export"},
+        {"{'body': [{'type': 3}]}", "rube.json:1:12: body[0].type: must be 0"},
+        {"{'body': [{'angle': '7F800000'}]}", "must be a finite number"},
+        {"{'body': [{'fixture': [{'chain': {'vertices': {'x': [0, 1], 'y': [0]}}}]}]}",
+         "as many x as y"},
+        {"{'body': [{}], 'joint': [{'type': 'weld', 'bodyB': 4}]}",
+         "joint[0].bodyB: there is no body 4"},
+        {"{'body': [{}, {}], 'joint': [{'type': 'wheel', 'bodyB': 1}]}", "is zero"},
+        {"{'body': [{'type': 2, 'angularVelocity': 1e20}]}", "must be at most"}};
+    scratch_write("kept.json", "kept");
+    for (size_t i = 0; i < COUNT_OF(refusals); i++) {
+        scratch_write_json("rube.json", refusals[i].text);
+        assert_refused("phys2dsim import rube.json -o kept.json", refusals[i].error);
+    }
+    ck_assert_str_eq(scratch_read("kept.json"), "kept");
+    scratch_write_json("rube.json", "{'gravity': 0}");
+    ck_assert_int_eq(load(shell_ok("phys2dsim import rube.json"))->scene.body_count, 0);
+}
+END_TEST
+
+SUITE(import, world_and_fixtures_carry_over, mass_follows_box2d, joints_carry_over,
+      nothing_is_dropped_in_silence, bad_exports_are_refused)
