@@ -1,8 +1,12 @@
 /* What is too large is refused before it takes memory or time, and a lack of memory is an error. */
 #include "scenario/loading.h"
 
+#ifndef __has_feature
+#define __has_feature(feature) 0 /* NOLINT: gcc lacks it */
+#endif
+
 /* A sanitizer reserves terabytes of addresses, so under one the cap is on single allocations. */
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 #define CAP "ASAN_OPTIONS=$ASAN_OPTIONS:max_allocation_size_mb=%d; export ASAN_OPTIONS; "
 #else
 #define CAP "ulimit -v $((%d * 1024)); "
