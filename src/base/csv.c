@@ -1,9 +1,11 @@
 #include "base/csv.h"
 
+#include "base/bytes.h"
+
 #include <inttypes.h>
 #include <string.h>
 
-enum { LONGEST_RECORD = 1 << 20 };
+enum { LONGEST_RECORD = 1 << 20, USUAL_FIELDS = 64 };
 
 /* Each of these stops at the input's final NUL. */
 static char *skip_plain(char *at, char separator) {
@@ -46,6 +48,7 @@ typedef struct {
 static bool find_fields(CsvReader *reader, Scan *scan) {
     *scan = (Scan){0};
     reader->fields.count = 0;
+    if (!array_reserve(&reader->fields, USUAL_FIELDS)) return false;
     const char separator = reader->separator;
     for (char *at = reader->input->next;; at++) {
         char *start = at;
@@ -58,6 +61,31 @@ static bool find_fields(CsvReader *reader, Scan *scan) {
     }
 }
 
+/* The usual record, eight bytes at a time: it has no quote or space, ends in LF and is not near the
+ * end of the buffer. False, with nothing edited, for any other. */
+static bool find_plain_fields(CsvReader *reader, Scan *scan) {
+    const char separator = reader->separator;
+    char *start = reader->input->next, *const end = reader->input->end;
+    CsvField *fields = reader->fields.items;
+    size_t count = 0, room = reader->fields.capacity;
+    for (char *at = start; end - at > 8 && count + 9 < room; at += 8) {
+        uint64_t word = eight_bytes(at), separators = bytes_equal(word, separator);
+        uint64_t unusual = bytes_below(word, '"' + 1) & ~separators;
+        if (unusual) separators &= unusual ^ (unusual - 1);
+        for (; separators; separators &= separators - 1) {
+            char *stop = at + __builtin_ctzll(separators) / 8;
+            fields[count++] = (CsvField){start, (size_t)(stop - start)};
+            start = stop + 1;
+        }
+        if (!unusual) continue;
+        *scan = (Scan){.end = at + __builtin_ctzll(unusual) / 8};
+        fields[count++] = (CsvField){start, (size_t)(scan->end - start)};
+        reader->fields.count = count;
+        return *scan->end == '\n';
+    }
+    return false;
+}
+
 static CsvResult refuse(const CsvReader *reader, const char *cause, Failure *failure) {
     fail(failure, "%s:%" PRId64 ": %s", reader->input->label, reader->line, cause);
     return CSV_FAILED;
@@ -67,7 +95,7 @@ CsvResult csv_next(CsvReader *reader, Failure *failure) {
     Input *input = reader->input;
     reader->line = reader->lines_read + 1;
     Scan scan;
-    for (;;) {
+    while (!find_plain_fields(reader, &scan)) {
         if (!find_fields(reader, &scan)) return refuse(reader, "out of memory", failure);
         /* A CR may be half of a CRLF. */
         if (input->finished || scan.end + (*scan.end == '\r') < input->end) break;

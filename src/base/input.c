@@ -26,7 +26,8 @@ typedef struct InputState {
 } InputState;
 
 static bool fail_reading(const Input *input, const char *cause, Failure *failure) {
-    return fail(failure, "cannot read %s: %s", input->label, cause);
+    fail(failure, "cannot read %s: %s", input->label, cause);
+    return false;
 }
 
 /* Appends what one read gives, which is nothing only at the end. */

@@ -28,6 +28,9 @@ BriefNumber number_brief(double value, int digits);
  * after the point, or NUMBER_EXACT if there is an exponent. */
 const char *number_scan(const char *text, const char *end, double *value, int *decimals);
 
+/* A quick way for the numbers of a trace: true if the whole text is one with six decimals. */
+bool number_scan_usual(const char *text, size_t length, double *value);
+
 /* The whole string must be one finite number; one integer. */
 bool number_parse(const char *text, double *value);
 bool number_parse_integer(const char *text, int64_t *value);

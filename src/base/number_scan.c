@@ -1,6 +1,7 @@
 #include "base/number.h"
 
 #include "base/array.h"
+#include "base/bytes.h"
 
 #include <errno.h>
 #include <math.h>
@@ -77,10 +78,29 @@ __attribute__((noinline)) static bool convert_long(const char *start, const char
     return true;
 }
 
+static const double signs[] = {1, -1};
+
+bool number_scan_usual(const char *text, size_t length, double *value) {
+    if (length < 8 || length > 15 || text[length - 7] != '.') return false;
+    bool negative = *text == '-';
+    const char *last_eight = text + length - 8;
+    uint64_t tens = 0;
+    if (scan_digits(text + negative, last_eight, &tens) != last_eight) return false;
+    /* "d.dddddd" becomes the digits 0ddddddd, which are then added up in pairs, fours and eights.
+     */
+    uint64_t word = eight_bytes(last_eight) ^ in_every_byte('0');
+    word = (word >> 16 << 16) | (word & 0xFF) << 8;
+    if (bytes_below(word, 10) != in_every_byte(0x80)) return false;
+    word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FFU;
+    word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFFU;
+    word = (word * 10000 + (word >> 32)) & 0xFFFFFFFFU;
+    *value = (double)(int64_t)(tens * 10000000 + word) / 1e6 * signs[negative];
+    return true;
+}
+
 const char *number_scan(const char *text, const char *end, double *value, int *decimals) {
     static const double tens[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                   1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-    static const double signs[] = {1, -1};
     if (text == end) return NULL;
     bool negative = *text == '-';
     const char *start = text + (negative | (*text == '+'));

@@ -1,4 +1,5 @@
 #include "base/escape.h"
+#include "base/number.h"
 #include "trace/csv_header.h"
 
 #include <math.h>
@@ -69,10 +70,18 @@ static bool read_unusual_number(TraceReading *reading, int column, CsvField *fie
                         text);
 }
 
-static bool read_number(TraceReading *reading, int column, double *value) {
+static inline bool read_number(TraceReading *reading, int column, double *value) {
     CsvField *field = field_in(&reading->csv, column);
-    const char *end = field->text + field->length;
-    return reading_scan(reading, column, field->text, end, value) == end ||
+    const char *text = field->text, *end = text + field->length;
+    if (column == FIELD_SLEEPING && field->length == 1 && *text == '0') {
+        *value = 0;
+        return true;
+    }
+    if (column < FIELD_SLEEPING && number_scan_usual(text, field->length, value)) {
+        reading_count_decimals(reading, 6, 6);
+        return true;
+    }
+    return reading_scan(reading, column, text, end, value) == end ||
            read_unusual_number(reading, column, field, value);
 }
 

@@ -1,17 +1,11 @@
 #include "trace/hash.h"
 
+#include "base/bytes.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
-
-static uint64_t little_endian(uint64_t bits) {
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    return __builtin_bswap64(bits);
-#else
-    return bits;
-#endif
-}
 
 static uint64_t bits_of(double value) {
     value += 0.0; /* turns a negative zero positive */

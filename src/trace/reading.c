@@ -83,8 +83,7 @@ const char *reading_scan(TraceReading *reading, int column, const char *text, co
     if (!after || !isfinite(*value) || (after < end && reading->csv.width > 0)) return after;
     int shown = decimals == NUMBER_EXACT ? decimals_of_scientific(text, after) : decimals;
     if (column < FIELD_SLEEPING) {
-        if (decimals < reading->fewest_decimals) reading->fewest_decimals = decimals;
-        if (shown > reading->most_decimals) reading->most_decimals = shown;
+        reading_count_decimals(reading, decimals, shown);
     } else if (column == COLUMN_TIME && shown > reading->most_time_decimals) {
         reading->most_time_decimals = shown;
     }

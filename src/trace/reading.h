@@ -58,4 +58,10 @@ bool reading_add_row(TraceReading *reading, const char *name, const double value
 const char *reading_scan(TraceReading *reading, int column, const char *text, const char *end,
                          double *value);
 
+/* `written` is what follows the point, or NUMBER_EXACT with an exponent; `meant` is its worth. */
+static inline void reading_count_decimals(TraceReading *reading, int written, int meant) {
+    if (written < reading->fewest_decimals) reading->fewest_decimals = written;
+    if (meant > reading->most_decimals) reading->most_decimals = meant;
+}
+
 #endif

@@ -91,6 +91,23 @@ START_TEST(scanning_agrees_with_strtod) {
 }
 END_TEST
 
+START_TEST(the_quick_scan_takes_only_what_it_reads_right) {
+    uint64_t seed = 6;
+    int taken = 0;
+    for (int i = 0; i < TRIALS; i++) {
+        char text[NUMBER_CAPACITY], *end;
+        size_t length = (size_t)(number_print(text, awkward_number(&seed, 6), 6) - text);
+        text[length] = '\0';
+        if (i % 2) text[random_below(&seed, (int)length)] = "-./:e \xB0"[random_below(&seed, 7)];
+        double value;
+        if (!number_scan_usual(text, length, &value)) continue;
+        if (value != strtod(text, &end) || *end != '\0') ck_abort_msg("%s", text);
+        taken++;
+    }
+    ck_assert_int_gt(taken, TRIALS / 3);
+}
+END_TEST
+
 START_TEST(only_whole_finite_numbers_parse) {
     static const char *const refused[] = {"",    "-",     ".",   "1e",  "1 ", "0x10", "nan",
                                           "inf", "1e999", "1,5", "1/0", "1/", "/2"};
@@ -108,4 +125,4 @@ END_TEST
 
 SUITE(number, fixed_numbers_have_the_digits_of_printf, edges_print_plainly,
       exact_numbers_are_the_shortest_that_read_back, scanning_agrees_with_strtod,
-      only_whole_finite_numbers_parse)
+      the_quick_scan_takes_only_what_it_reads_right, only_whole_finite_numbers_parse)
