@@ -128,8 +128,8 @@ static void add_zsh(Text *text) {
         text_add(text, "'\n");
     }
     text_add(text, "        )\n"
-                   "        _alternative 'commands:command:_describe command subcommands' \\\n"
-                   "            'files:scenario:_files -g \"*.json\"'\n"
+                   "        _describe command subcommands\n"
+                   "        _files -g '*.json(-.)'\n"
                    "        return\n"
                    "    fi\n"
                    "    shift words\n"
