@@ -42,7 +42,8 @@ static size_t make_entries(const Search *search, size_t count, BoxEntry *entries
     Vec size = vec_sub(all.high, all.low);
     double across = size.x > 0 ? GRID_MAX / size.x : 0;
     double band = greater(2 * typical_height(boxes, count), size.y / GRID_MAX);
-    for (double up = band > 1e-300 ? 1 / band : 0;; up /= 4) {
+    double up = band > 1e-300 ? 1 / band : 0;
+    while (true) {
         size_t filled = count;
         for (size_t i = 0; i < count; i++) {
             Vec low = vec_sub(boxes[i].low, all.low), high = vec_sub(boxes[i].high, all.low);
@@ -51,6 +52,7 @@ static size_t make_entries(const Search *search, size_t count, BoxEntry *entries
             filled += bands_above_bottom(&entries[i], search->band_mask);
         }
         if (filled <= BANDS_PER_BOX * count) return filled;
+        up /= 4;
     }
 }
 
