@@ -235,7 +235,8 @@ double phys2d_combine_values(phys2d_combine rule, double a, double b);
 
 typedef struct phys2d_model phys2d_model;
 
-/* Keeps no pointer into the scene. Returns NULL and fills `error` (which may be NULL) on failure. */
+/* Keeps no pointer into the scene. Returns NULL and fills `error` (which may be NULL) on failure.
+ */
 phys2d_model *phys2d_compile(const phys2d_scene *scene, phys2d_error *error);
 void phys2d_model_free(phys2d_model *model);
 

@@ -24,17 +24,14 @@ static bool set_points(Outline *outline, const Vec *points, size_t count) {
 static bool copy_points(const phys2d_shape *shape, Outline *outline) {
     Vec half = shape->half_size;
     switch (shape->type) {
-    case PHYS2D_CIRCLE:
-        return set_points(outline, &(Vec){0, 0}, 1);
+    case PHYS2D_CIRCLE: return set_points(outline, &(Vec){0, 0}, 1);
     case PHYS2D_BOX:
     case PHYS2D_AABB:
         return set_points(
             outline, (Vec[]){{-half.x, -half.y}, {half.x, -half.y}, half, {-half.x, half.y}}, 4);
     case PHYS2D_CAPSULE:
-    case PHYS2D_SEGMENT:
-        return set_points(outline, (Vec[]){shape->a, shape->b}, 2);
-    default:
-        return set_points(outline, shape->vertices, (size_t)shape->vertex_count);
+    case PHYS2D_SEGMENT: return set_points(outline, (Vec[]){shape->a, shape->b}, 2);
+    default: return set_points(outline, shape->vertices, (size_t)shape->vertex_count);
     }
 }
 

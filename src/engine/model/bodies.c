@@ -183,6 +183,8 @@ static bool compile_body(Builder *builder, const phys2d_body *source, Keyed plac
     model->start.items[index] = starting_motion(source, detail);
     if (source->type == PHYS2D_DYNAMIC) model->dynamic_count++;
     if (source->type != PHYS2D_STATIC) model->moving_count++;
+    model->has_damping |= body->damped;
+    model->has_compounds |= source->type != PHYS2D_STATIC && body->solids.count > 1;
     return true;
 }
 
@@ -232,11 +234,11 @@ bool compile_bodies(const phys2d_scene *scene, Model *model, phys2d_error *error
                        .error = error};
     KeyedArray order = {0};
     size_t count = (size_t)scene->body_count + 1;
-    bool done = (order_bodies(scene, &order) && array_resize(&model->bodies, count) &&
-                 array_resize(&model->details, count) && array_resize(&model->start, count) &&
-                 array_resize(&model->body_of_source, count - 1) &&
-                 array_reserve(&model->solids, count)) ||
-                refuse_for_memory(error);
+    bool done =
+        (order_bodies(scene, &order) && array_resize(&model->bodies, count) &&
+         array_resize(&model->details, count) && array_resize(&model->start, count) &&
+         array_resize(&model->body_of_source, count - 1) && array_reserve(&model->solids, count)) ||
+        refuse_for_memory(error);
     done = done && compile_in_order(&builder, scene, &order);
     model->hulls = (void *)builder.hulls.bytes.items;
     model->surfaces = (void *)builder.surfaces.bytes.items;

@@ -55,25 +55,21 @@ static bool check_vertices(const phys2d_shape *shape, int32_t least, int32_t mos
 static bool check_dimensions(const phys2d_shape *shape, phys2d_error *error) {
     switch (shape->type) {
     case PHYS2D_CIRCLE:
-    case PHYS2D_CAPSULE:
-        return length(shape->radius, "radius", error);
+    case PHYS2D_CAPSULE: return length(shape->radius, "radius", error);
     case PHYS2D_BOX:
     case PHYS2D_AABB:
         return length(shape->half_size.x, "half_size", error) &&
                length(shape->half_size.y, "half_size", error);
-    case PHYS2D_POLYGON:
-        return check_vertices(shape, 3, PHYS2D_MAX_OUTLINE_VERTICES, error);
-    case PHYS2D_CHAIN:
-        return check_vertices(shape, 2, PHYS2D_MAX_SHAPE_VERTICES, error);
-    default:
-        return true;
+    case PHYS2D_POLYGON: return check_vertices(shape, 3, PHYS2D_MAX_OUTLINE_VERTICES, error);
+    case PHYS2D_CHAIN: return check_vertices(shape, 2, PHYS2D_MAX_SHAPE_VERTICES, error);
+    default: return true;
     }
 }
 
 static bool check_shape_numbers(const phys2d_shape *shape, phys2d_error *error) {
     const phys2d_material *material = &shape->material;
-    return known((int)shape->type, PHYS2D_CHAIN, "type", error) &&
-           check_dimensions(shape, error) && amount(shape->radius, "radius", error) &&
+    return known((int)shape->type, PHYS2D_CHAIN, "type", error) && check_dimensions(shape, error) &&
+           amount(shape->radius, "radius", error) &&
            bounded(shape->radius, MOST_LENGTH, "radius", error) &&
            bounded_vec(shape->a, MOST_LENGTH, "a", error) &&
            bounded_vec(shape->b, MOST_LENGTH, "b", error) &&

@@ -57,15 +57,10 @@ bool phys2d_filters_collide(phys2d_filter a, phys2d_filter b) {
 
 double phys2d_combine_values(phys2d_combine rule, double a, double b) {
     switch (rule) {
-    case PHYS2D_COMBINE_MAX:
-        return greater(a, b);
-    case PHYS2D_COMBINE_MIN:
-        return lesser(a, b);
-    case PHYS2D_COMBINE_MEAN:
-        return (a + b) / 2;
-    case PHYS2D_COMBINE_GEOMETRIC:
-        return a == b ? a : sqrt(a * b);
-    default:
-        return a * b;
+    case PHYS2D_COMBINE_MAX: return greater(a, b);
+    case PHYS2D_COMBINE_MIN: return lesser(a, b);
+    case PHYS2D_COMBINE_MEAN: return (a + b) / 2;
+    case PHYS2D_COMBINE_GEOMETRIC: return a == b ? a : sqrt(a * b);
+    default: return a * b;
     }
 }

@@ -63,6 +63,7 @@ bool compile_joints(const phys2d_scene *scene, Model *model, phys2d_error *error
         Joint *joint = &model->joints.items[i];
         *joint = compile_joint(model, &scene->joints[source]);
         joint->source = source;
+        model->has_breakables |= joint->break_force > 0;
         model->joint_of_source.items[source] = i;
         model->joints_by_bodies.items[i] = (Keyed){unordered_key(joint->a, joint->b), i};
         model->bodies.items[joint->a].oriented = model->bodies.items[joint->b].oriented = true;

@@ -95,6 +95,7 @@ struct phys2d_model {
     ARRAY(BodyDetail) details;
     ARRAY(Motion) start;
     IndexArray body_of_source;
+    bool has_damping;
     KeyedArray spawns; /* frame, body */
 
     ARRAY(Piece) solids, triggers;
@@ -103,9 +104,11 @@ struct phys2d_model {
     Hull *hulls;
     ARRAY(Row) hull_rows;
     Surface *surfaces;
+    bool has_compounds;                         /* moving bodies of several pieces */
     bool has_restitution, has_special_surfaces; /* special: rolling resistance or a conveyor */
 
     ARRAY(Joint) joints;
+    bool has_breakables;
     IndexArray joint_of_source;
     KeyedArray joints_by_bodies; /* unordered_key of the bodies, joint */
 

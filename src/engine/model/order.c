@@ -36,12 +36,11 @@ static uint64_t mix_shape(uint64_t hash, const phys2d_shape *shape) {
 
 static uint64_t body_content(const phys2d_scene *scene, int32_t index) {
     const phys2d_body *body = &scene->bodies[index];
-    uint64_t hash =
-        MIX(0, body->position.x, body->position.y, body->angle, body->velocity.x, body->velocity.y,
-            body->angular_velocity, body->mass, body->inertia, body->center_of_mass.x,
-            body->center_of_mass.y, body->linear_damping, body->angular_damping,
-            body->gravity_scale, body->force.x, body->force.y, body->spawn, body->fixed_rotation,
-            body->asleep, body->has_center_of_mass);
+    uint64_t hash = MIX(0, body->position.x, body->position.y, body->angle, body->velocity.x,
+                        body->velocity.y, body->angular_velocity, body->mass, body->inertia,
+                        body->center_of_mass.x, body->center_of_mass.y, body->linear_damping,
+                        body->angular_damping, body->gravity_scale, body->force.x, body->force.y,
+                        body->spawn, body->fixed_rotation, body->asleep, body->has_center_of_mass);
     for (int32_t i = 0; i < body->shape_count; i++) hash = mix_shape(hash, &body->shapes[i]);
     return hash;
 }

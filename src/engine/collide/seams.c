@@ -1,0 +1,100 @@
+/* No snags on seams. Where pieces meet, as floor tiles and the parts of a concave outline do, each
+ * has corners and faces that the other covers; a contact there would trip a body sliding over them.
+ *
+ * A point is buried if a neighbouring piece touches it and rises above it along the normal: the
+ * neighbour then has the true contact. The cost is one search for each contact on a static piece or
+ * on a body of several pieces. */
+#include "engine/collide/collide.h"
+
+/* As shares of the contact's size. */
+#define TOUCHES 2e-3
+#define RISES 1e-4
+#define TOO_DEEP 0.1F /* a body sunk this far needs every contact to get it out */
+/* The share of a piece's reach that single precision may be out by. */
+#define ROUNDING 4e-7
+
+typedef struct {
+    const Contact *contact;
+    int32_t piece, visitor;
+    Vec outward;
+} Side;
+
+static bool buries(const World *world, const Side *side, int32_t index, Vec point) {
+    const Model *model = world->model;
+    const Piece *neighbour = &model->solids.items[index];
+    if (!pieces_collide(model, neighbour, &model->solids.items[side->visitor])) return false;
+    Vec rotation = world->rotation[neighbour->body];
+    Vec center = vec_sub(placed_center(&world->placements[index]), point);
+    Rounded posed = posed_piece(model, neighbour,
+                                vec_sub(center, vec_rotate(neighbour->center, rotation)), rotation);
+    const Piece *own = &model->solids.items[side->piece];
+    double reach = is_static(model, own->body) ? own->extent : own->reach;
+    double noise = ROUNDING * (reach + own->radius + neighbour->extent);
+    Rounded origin = rounded_point((Vec){0, 0});
+    return rounded_support(&posed, side->outward) > RISES * side->contact->size + noise &&
+           rounded_separation(&posed, &origin).distance < TOUCHES * side->contact->size + noise;
+}
+
+static bool find_neighbours(World *world, int32_t body, Bounds box) {
+    IndexArray *hits = &world->hits;
+    hits->count = 0;
+    if (is_static(world->model, body)) return index_query(&world->statics, box, hits);
+    Span solids = world->model->bodies.items[body].solids;
+    for (int32_t i = solids.first; i < solids.first + solids.count; i++) {
+        if (bounds_overlap(&world->bounds[i], &box) && !array_push(hits, i)) return false;
+    }
+    return true;
+}
+
+/* Sets `buried` if every point of this side is. */
+static bool check_side(World *world, Side side, bool *buried) {
+    const Model *model = world->model;
+    int32_t body = model->body_of_solid.items[side.piece];
+    int32_t family = is_static(model, body) ? (int32_t)world->statics.entries.count
+                                            : model->bodies.items[body].solids.count;
+    if (family < 2 || *buried) return true;
+    for (int point = 0; point < point_count(side.contact); point++) {
+        Vec place = contact_point(world, side.contact, point, side.piece);
+        if (!find_neighbours(world, body, bounds_around(place, 2 * TOUCHES * side.contact->size))) {
+            return false;
+        }
+        bool covered = false;
+        for (size_t i = 0; !covered && i < world->hits.count; i++) {
+            int32_t other = world->hits.items[i];
+            covered = other != side.piece && buries(world, &side, other, place);
+        }
+        if (!covered) return true;
+    }
+    *buried = true;
+    return true;
+}
+
+static bool may_have_seams(const Model *model, const Contact *contact) {
+    return !is_dynamic(model, higher_of(contact->a, contact->b)) ||
+           (model->has_compounds && (model->bodies.items[contact->a].solids.count > 1 ||
+                                     model->bodies.items[contact->b].solids.count > 1));
+}
+
+bool drop_buried_contacts(World *world, Stage *stage) {
+    if (world->statics.entries.count < 2 && !world->model->has_compounds) return true;
+    size_t count = 0;
+    for (size_t i = 0; i < world->kept.count; i++) {
+        int32_t index = world->kept.items[count++] = world->kept.items[i];
+        const Contact *contact = &world->contacts.items[index];
+        if (!may_have_seams(world->model, contact)) continue;
+        if (lesser_float(contact->gap[0], contact->gap[1]) < -TOO_DEEP * contact->size) continue;
+        Pair *pair = &stage->near.pairs.items[contact->pair];
+        int32_t a = pair_a(pair->key), b = pair_b(pair->key);
+        Vec normal = {contact->normal_x, contact->normal_y};
+        bool buried = false;
+        if (!check_side(world, (Side){contact, a, b, normal}, &buried) ||
+            !check_side(world, (Side){contact, b, a, vec_scale(normal, -1)}, &buried)) {
+            return false;
+        }
+        if (!buried) continue;
+        pair->forces = (ContactForces){0};
+        count--;
+    }
+    world->kept.count = count;
+    return true;
+}

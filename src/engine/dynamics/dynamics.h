@@ -1,0 +1,70 @@
+/* From contacts and joints to motion. */
+#ifndef ENGINE_DYNAMICS_DYNAMICS_H
+#define ENGINE_DYNAMICS_DYNAMICS_H
+
+#include "engine/world.h"
+
+/* actions.c. What the scenario does before a step, and the bodies that appear after one. */
+bool apply_actions(World *world);
+void spawn_bodies(World *world);
+
+/* forces.c */
+void update_accelerations(World *world);
+/* Enters a stage's gravity and forces in the ledger, if the watched body is moved by it. */
+void account_forces(World *world, const Stage *stage);
+void cap_speed(World *world, int32_t body);
+/* Exact motion under constant force and damping. */
+void fly(World *world, int32_t body, double duration);
+
+/* roster.c. Who is awake, and what goes with that. */
+bool update_roster(World *world);
+
+/* islands.c. Afterwards island_of names each body's island by its first body. */
+void find_islands(World *world, const Stage *stage);
+
+/* splitting.c. Marks the islands that are too fast for the stage, and says whether any is. */
+bool choose_deferred(World *world, const Stage *stage, bool *any);
+bool hand_down(World *world, Stage *stage, Stage *below);
+bool take_back(World *world, Stage *stage, const Stage *below);
+
+/* stiffening.c. Gives each body its plan, and returns a bit for each plan that is used. */
+unsigned plan_bodies(World *world, const Stage *stage);
+float joint_demand(const World *world, int32_t index, double duration);
+
+/* substep.c and impulse.c: the solvers. */
+bool solve_by_substeps(World *world, Stage *stage, unsigned plans);
+void integrate_by_euler(World *world, const Stage *stage);
+bool solve_by_impulses(World *world, Stage *stage);
+
+/* joints.c */
+void begin_joint_reports(World *world);
+bool break_joints(World *world);
+
+/* sleep.c */
+bool put_islands_to_sleep(World *world, const Stage *stage);
+/* These only mark islands; wake_marked wakes them. */
+void mark_to_wake(World *world, int32_t body);
+void mark_touched_sleepers(World *world, const Stage *stage);
+void mark_neighbours(World *world, int32_t body);
+bool wake_marked(World *world);
+
+static inline int32_t find_root(int32_t *parent, int32_t body) {
+    while (parent[body] != body) body = parent[body] = parent[parent[body]];
+    return body;
+}
+
+/* The lower index stays the root, so that a pass in ascending order can flatten the forest. */
+static inline void unite(int32_t *parent, int32_t a, int32_t b) {
+    a = find_root(parent, a);
+    b = find_root(parent, b);
+    parent[higher_of(a, b)] = lower_of(a, b);
+}
+
+/* Adds to a line of the ledger the impulse that a change of the watched body's velocity took. */
+static inline void account(const World *world, phys2d_impulse *line, Vec change, double spin) {
+    const phys2d_mass *mass = &world->model->details.items[world->watched].mass;
+    line->linear = vec_add_scaled(line->linear, change, mass->mass);
+    line->angular += spin * mass->inertia;
+}
+
+#endif

@@ -1,0 +1,97 @@
+/* Gravity, applied forces, damping and the speed cap: what moves a body that touches nothing. */
+#include "engine/dynamics/dynamics.h"
+
+static void add_held_force(World *world, HeldForce held) {
+    const phys2d_action *action = &world->model->actions.items[held.action];
+    const phys2d_mass *mass = &world->model->details.items[action->body].mass;
+    Acceleration *sum = &world->acceleration[action->body];
+    double torque = action->scalar;
+    if (action->type == PHYS2D_APPLY_FORCE) {
+        /* The arm as it will be halfway through the frame. */
+        const Motion *motion = &world->motion[action->body];
+        Vec rotation = phys2d_direction(motion->angle + motion->spin * (world->model->dt / 2));
+        torque = vec_cross(vec_rotate(held.arm, rotation), action->vector);
+        sum->linear = vec_add_scaled(sum->linear, action->vector, 1 / mass->mass);
+    }
+    if (mass->inertia > 0) sum->angular += torque / mass->inertia;
+}
+
+void update_accelerations(World *world) {
+    if (!world->accelerations_stale) return;
+    for (int32_t body = 0; body < world->model->dynamic_count; body++) {
+        const BodyDetail *detail = &world->model->details.items[body];
+        Vec gravity = vec_scale(world->gravity, detail->gravity_scale);
+        world->acceleration[body] =
+            (Acceleration){vec_add_scaled(gravity, detail->force, 1 / detail->mass.mass), 0};
+    }
+    for (size_t i = 0; i < world->held.count; i++) add_held_force(world, world->held.items[i]);
+    world->accelerations_stale = false;
+}
+
+void account_forces(World *world, const Stage *stage) {
+    int32_t body = world->watched;
+    if (body < 0) return;
+    for (size_t i = 0; i < stage->bodies.count; i++) {
+        if (stage->bodies.items[i] != body || world->plan[body] == PLAN_DEFER) continue;
+        Acceleration push = world->acceleration[body];
+        Vec gravity = vec_scale(world->gravity, world->model->details.items[body].gravity_scale);
+        account(world, &world->ledger.gravity, vec_scale(gravity, stage->duration), 0);
+        account(world, &world->ledger.force,
+                vec_scale(vec_sub(push.linear, gravity), stage->duration),
+                push.angular * stage->duration);
+        world->ledger.stages++;
+    }
+}
+
+void cap_speed(World *world, int32_t body) {
+    Vec *velocity = &world->motion[body].velocity;
+    double cap = world->model->solver.max_speed;
+    /* A speed just capped may round to a hair above the cap. */
+    if (cap == 0 || vec_dot(*velocity, *velocity) <= cap * cap * (1 + 1e-12)) return;
+    Vec capped = vec_scale(*velocity, cap / vec_length(*velocity));
+    if (body == world->watched) {
+        account(world, &world->ledger.speed_cap, vec_sub(capped, *velocity), 0);
+    }
+    *velocity = capped;
+    world->statistics.speed_caps++;
+}
+
+/* Over a time under damping: speed gained = push * carry, distance = speed * carry + push * sag. */
+typedef struct {
+    double decay, carry, sag;
+} Glide;
+
+static Glide glide_for(double damping, double time) {
+    double x = damping * time;
+    if (x > 1e-3) {
+        double decay = phys2d_exp(-x), carry = (1 - decay) / damping;
+        return (Glide){decay, carry, (time - carry) / damping};
+    }
+    double sag = 0.5 - x * (1.0 / 6 - x * (1.0 / 24 - x / 120)), carry = 1 - x * sag;
+    return (Glide){1 - x * carry, time * carry, time * time * sag};
+}
+
+void fly(World *world, int32_t body, double duration) {
+    Motion *motion = &world->motion[body];
+    Acceleration push = world->acceleration[body];
+    Glide linear = {1, duration, duration * duration / 2}, angular = linear;
+    bool damped = world->model->bodies.items[body].damped;
+    if (damped) {
+        linear = glide_for(world->model->details.items[body].linear_damping, duration);
+        angular = glide_for(world->model->details.items[body].angular_damping, duration);
+    }
+    Vec velocity =
+        vec_add_scaled(vec_scale(motion->velocity, linear.decay), push.linear, linear.carry);
+    double spin = motion->spin * angular.decay + push.angular * angular.carry;
+    if (damped && body == world->watched) {
+        account(world, &world->ledger.damping,
+                vec_add_scaled(vec_scale(motion->velocity, linear.decay - 1), push.linear,
+                               linear.carry - duration),
+                motion->spin * (angular.decay - 1) + push.angular * (angular.carry - duration));
+    }
+    Vec travel = vec_add_scaled(vec_scale(motion->velocity, linear.carry), push.linear, linear.sag);
+    motion->position = vec_add(motion->position, travel);
+    motion->angle += motion->spin * angular.carry + push.angular * angular.sag;
+    motion->velocity = velocity;
+    motion->spin = spin;
+}

@@ -1,0 +1,67 @@
+/* Islands: bodies that touch or are joined. Every choice of extra work is made from one island
+ * alone, so nothing elsewhere in the scene can change it. */
+#include "engine/dynamics/dynamics.h"
+
+/* Against something that cannot be pushed, more haste or depth than this calls for the guard. */
+#define PRESSING_HASTE 0.3F
+#define PRESSING_DEPTH 0.1F
+
+static void add_contacts(World *world) {
+    int32_t dynamic_count = world->model->dynamic_count, *parent = world->island_of;
+    for (size_t i = 0; i < world->kept.count; i++) {
+        const Contact *contact = &world->contacts.items[world->kept.items[i]];
+        int32_t body = lower_of(contact->a, contact->b), other = higher_of(contact->a, contact->b);
+        Island *island = &world->islands[body];
+        island->constraints++;
+        island->haste = greater_float(contact->haste, island->haste);
+        island->strain = greater_float(contact->strain, island->strain);
+        island->foreseen_strain = greater_float(-contact->strain, island->foreseen_strain);
+        if (other < dynamic_count) {
+            unite(parent, body, other);
+        } else {
+            float depth = -lesser_float(contact->gap[0], contact->gap[1]);
+            island->pressed |=
+                (contact->haste > PRESSING_HASTE) | (depth > PRESSING_DEPTH * contact->size);
+        }
+    }
+}
+
+static void add_joints(World *world, const Stage *stage) {
+    for (size_t i = 0; i < stage->joints.count; i++) {
+        const Joint *joint = &world->model->joints.items[stage->joints.items[i]];
+        int32_t body = lower_of(joint->a, joint->b), other = higher_of(joint->a, joint->b);
+        Island *island = &world->islands[body];
+        island->constraints++;
+        island->demand = greater_float(joint_demand(world, stage->joints.items[i], stage->duration),
+                                       island->demand);
+        if (is_dynamic(world->model, other)) unite(world->island_of, body, other);
+    }
+}
+
+static void absorb(Island *whole, const Island *part) {
+    whole->bodies += part->bodies;
+    whole->constraints += part->constraints;
+    whole->haste = greater_float(part->haste, whole->haste);
+    whole->strain = greater_float(part->strain, whole->strain);
+    whole->foreseen_strain = greater_float(part->foreseen_strain, whole->foreseen_strain);
+    whole->load = greater_float(part->load, whole->load);
+    whole->demand = greater_float(part->demand, whole->demand);
+    whole->stiffening = part->stiffening > whole->stiffening ? part->stiffening : whole->stiffening;
+}
+
+void find_islands(World *world, const Stage *stage) {
+    for (size_t i = 0; i < stage->bodies.count; i++) {
+        int32_t body = stage->bodies.items[i];
+        world->island_of[body] = body;
+        world->islands[body] = (Island){.bodies = 1, .stiffening = world->status[body].stiffening};
+    }
+    add_contacts(world);
+    add_joints(world, stage);
+    for (size_t i = 0; i < stage->bodies.count; i++) {
+        int32_t body = stage->bodies.items[i];
+        int32_t first = world->island_of[body] = world->island_of[world->island_of[body]];
+        Island *own = &world->islands[body];
+        own->load = own->strain * world->model->bodies.items[body].size;
+        if (first != body) absorb(&world->islands[first], own);
+    }
+}

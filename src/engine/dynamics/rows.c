@@ -1,0 +1,115 @@
+/* Moves bodies between the world, in double precision, and the solver's single-precision rows,
+ * which hold only velocities and offsets. */
+#include "engine/dynamics/solver.h"
+
+enum { ROW_ARRAYS = 7, ROWS_PER_LINE = 4, COPYING_GRAIN = 600 };
+
+typedef struct {
+    World *world;
+    BodyRows rows;
+    double half_step;
+} Copying;
+
+static Row velocity_row(const Motion *motion) {
+    return (Row){(float)motion->velocity.x, (float)motion->velocity.y, (float)motion->spin, 0};
+}
+
+static Row decay_row(const Model *model, int32_t body, double time) {
+    if (!model->bodies.items[body].damped) return (Row){1, 1, 1, 1};
+    float linear = (float)phys2d_exp(-model->details.items[body].linear_damping * time);
+    float angular = (float)phys2d_exp(-model->details.items[body].angular_damping * time);
+    return (Row){linear, linear, angular, 1};
+}
+
+static void copy_in(void *context, size_t begin, size_t end) {
+    const Copying copying = *(const Copying *)context;
+    const World *world = copying.world;
+    for (size_t row = begin; row < end; row++) {
+        int32_t index = world->solved.items[row];
+        const Body *body = &world->model->bodies.items[index];
+        Acceleration push = world->acceleration[index];
+        copying.rows.velocity[row] = velocity_row(&world->motion[index]);
+        copying.rows.travel[row] = (Row){0};
+        copying.rows.inverse[row] = (Row){body->inverse_mass, body->inverse_inertia, 0, 0};
+        copying.rows.push[row] = (Row){(float)(push.linear.x * copying.half_step),
+                                       (float)(push.linear.y * copying.half_step),
+                                       (float)(push.angular * copying.half_step), 0};
+        if (copying.rows.decay) {
+            copying.rows.decay[row] = decay_row(world->model, index, copying.half_step);
+        }
+    }
+}
+
+static bool lay_out_rows(World *world, size_t count, bool damped, BodyRows *rows) {
+    size_t lines = count / ROWS_PER_LINE + 3;
+    if (!array_reserve(&world->rows, lines * ROWS_PER_LINE * ROW_ARRAYS)) return false;
+    /* An odd number of cache lines apart, the arrays do not fight for the same sets. */
+    lines = (world->rows.capacity / ROW_ARRAYS / ROWS_PER_LINE - 1) | 1;
+    Row *first = world->rows.items;
+    size_t stride = lines * ROWS_PER_LINE;
+    *rows = (BodyRows){first,
+                       first + stride,
+                       first + 2 * stride,
+                       first + 3 * stride,
+                       first + 4 * stride,
+                       first + 5 * stride,
+                       damped ? first + 6 * stride : NULL};
+    return true;
+}
+
+bool load_rows(World *world, const Stage *stage, int plan, Solver *solver) {
+    world->solved.count = 0;
+    if (!array_reserve(&world->solved, stage->bodies.count)) return false;
+    size_t count = 0;
+    for (size_t i = 0; i < stage->bodies.count; i++) {
+        int32_t body = world->solved.items[count] = stage->bodies.items[i];
+        world->row_of[body] = (int32_t)count;
+        count += world->plan[body] == plan;
+    }
+    world->row_count = world->solved.count = count;
+    if (!lay_out_rows(world, count + world->kept.count + stage->joints.count,
+                      world->model->has_damping, &solver->rows)) {
+        return false;
+    }
+    Copying copying = {world, solver->rows, solver->step / 2.0};
+    pool_run(world->pool, copy_in, &copying, count, COPYING_GRAIN);
+    solver->model = world->model;
+    solver->contacts = world->contacts.items;
+    solver->pairs = stage->near.pairs.items;
+    solver->totals = world->record.totals.items;
+    return true;
+}
+
+int32_t add_private_row(World *world, const BodyRows *rows, int32_t body) {
+    size_t row = world->row_count++;
+    rows->velocity[row] = velocity_row(&world->motion[body]);
+    rows->travel[row] = rows->inverse[row] = rows->push[row] = (Row){0};
+    if (rows->decay) rows->decay[row] = (Row){1, 1, 1, 1};
+    return (int32_t)row;
+}
+
+size_t close_rows(World *world, const BodyRows *rows) {
+    int32_t the_world = (int32_t)world->model->bodies.count - 1;
+    if (world->row_count % 2) add_private_row(world, rows, the_world);
+    return world->row_count / 2;
+}
+
+/* Speeds that die away would end as subnormal numbers, which some processors are slow at. */
+static double unless_vanishing(float speed) { return fabsf(speed) < 1e-20F ? 0 : speed; }
+
+static void copy_out(void *context, size_t begin, size_t end) {
+    const Copying copying = *(const Copying *)context;
+    for (size_t row = begin; row < end; row++) {
+        Motion *motion = &copying.world->motion[copying.world->solved.items[row]];
+        Row velocity = copying.rows.velocity[row], travel = copying.rows.travel[row];
+        *motion = (Motion){vec_add(motion->position, (Vec){travel.x, travel.y}),
+                           motion->angle + travel.z,
+                           {unless_vanishing(velocity.x), unless_vanishing(velocity.y)},
+                           unless_vanishing(velocity.z)};
+    }
+}
+
+void store_rows(World *world, const BodyRows *rows) {
+    Copying copying = {.world = world, .rows = *rows};
+    pool_run(world->pool, copy_out, &copying, world->solved.count, COPYING_GRAIN);
+}

@@ -1,0 +1,192 @@
+/* Sleep. An island sleeps when every body in it has been slow and steady for long enough, nothing
+ * drives it, and it rests on something or has no reason at all to move. */
+#include "engine/collide/collide.h"
+#include "engine/dynamics/dynamics.h"
+#include "engine/report/report.h"
+
+/* As shares of sleep_speed: the change of velocity that restarts a body's timer, and the speed at
+ * which damping counts as having stopped it. */
+#define STEADY 0.25
+#define SPENT 0.01
+
+static double speed_of(Vec velocity, double spin, const Body *body) {
+    return vec_length(velocity) + fabs(spin) * body->radius;
+}
+
+/* PHYS2D_REST_ASLEEP if this body would let its island sleep. */
+static phys2d_rest advance_timer(World *world, int32_t index) {
+    const Model *model = world->model;
+    const Body *body = &model->bodies.items[index];
+    const Motion *motion = &world->motion[index];
+    BodyStatus *status = &world->status[index];
+    Vec change = vec_sub(motion->velocity, (Vec){status->resting_x, status->resting_y});
+    bool fast = world->plan[index] == PLAN_DEFER ||
+                speed_of(motion->velocity, motion->spin, body) > model->solver.sleep_speed;
+    if (fast || speed_of(change, motion->spin - status->resting_spin, body) >
+                    STEADY * model->solver.sleep_speed) {
+        status->rest_time = 0;
+        status->resting_x = (float)motion->velocity.x;
+        status->resting_y = (float)motion->velocity.y;
+        status->resting_spin = (float)motion->spin;
+        return fast ? PHYS2D_REST_TOO_FAST : PHYS2D_REST_ACCELERATING;
+    }
+    status->rest_time += (float)model->dt;
+    return status->rest_time + model->dt / 2 < model->solver.sleep_time ? PHYS2D_REST_WAITING
+                                                                        : PHYS2D_REST_ASLEEP;
+}
+
+static bool is_inert(const World *world, int32_t index) {
+    const Body *body = &world->model->bodies.items[index];
+    const Motion *motion = &world->motion[index];
+    Acceleration push = world->acceleration[index];
+    double spent = SPENT * world->model->solver.sleep_speed;
+    return push.linear.x == 0 && push.linear.y == 0 && push.angular == 0 &&
+           (!is_moving(motion) ||
+            (body->damped && speed_of(motion->velocity, motion->spin, body) < spent));
+}
+
+/* Verdicts on an island, in rising order of how firmly they settle the matter. */
+typedef enum { INERT, ADRIFT, SUPPORTED, RESTLESS, DRIVEN } Verdict;
+
+static void judge(World *world, int32_t body, Verdict verdict) {
+    Island *island = &world->islands[world->island_of[body]];
+    if (verdict > island->verdict) island->verdict = (uint8_t)verdict;
+}
+
+static void judge_support(World *world, int32_t a, int32_t b, bool powered) {
+    int32_t other = higher_of(a, b);
+    if (powered) judge(world, lower_of(a, b), DRIVEN);
+    if (is_dynamic(world->model, other)) return;
+    judge(world, lower_of(a, b), is_moving(&world->motion[other]) ? DRIVEN : SUPPORTED);
+}
+
+static void judge_surroundings(World *world, const Stage *stage) {
+    const Model *model = world->model;
+    for (size_t i = 0; i < world->kept.count; i++) {
+        const Contact *contact = &world->contacts.items[world->kept.items[i]];
+        const Pair *pair = &stage->near.pairs.items[contact->pair];
+        if (!(normal_force(&pair->forces) > 0)) continue;
+        judge_support(world, contact->a, contact->b,
+                      pair_is_special(pair->key) && belt_speed(model, pair->key) != 0);
+    }
+    for (size_t i = 0; i < stage->joints.count; i++) {
+        const Joint *joint = &model->joints.items[stage->joints.items[i]];
+        phys2d_motor motor = world->joints[stage->joints.items[i]].motor;
+        judge_support(world, joint->a, joint->b, motor.speed != 0 && motor.max_effort > 0);
+    }
+    for (size_t i = 0; i < world->held.count; i++) {
+        int32_t body = model->actions.items[world->held.items[i].action].body;
+        if (is_awake(world, body)) judge(world, body, DRIVEN);
+    }
+}
+
+static void explain_rest(World *world) {
+    static const phys2d_rest reasons[] = {[INERT] = PHYS2D_REST_ASLEEP,
+                                          [ADRIFT] = PHYS2D_REST_ADRIFT,
+                                          [SUPPORTED] = PHYS2D_REST_ASLEEP,
+                                          [RESTLESS] = PHYS2D_REST_ISLAND,
+                                          [DRIVEN] = PHYS2D_REST_DRIVEN};
+    int32_t body = world->watched;
+    if (body < 0 || !is_awake(world, body)) return;
+    world->ledger.rest_time = world->status[body].rest_time;
+    if (world->ledger.rest != PHYS2D_REST_ASLEEP) return;
+    world->ledger.rest = reasons[world->islands[world->island_of[body]].verdict];
+}
+
+static bool fall_asleep(World *world, int32_t body) {
+    Motion *motion = &world->motion[body];
+    if (body == world->watched) {
+        account(world, &world->ledger.sleep, vec_scale(motion->velocity, -1), -motion->spin);
+    }
+    motion->velocity = (Vec){0, 0};
+    motion->spin = 0;
+    world->status[body].asleep = world->roster_stale = true;
+    world->status[body].island = world->island_of[body];
+    place_still_body(world, body);
+    return report_body_event(world, PHYS2D_SLEEP, body);
+}
+
+bool put_islands_to_sleep(World *world, const Stage *stage) {
+    if (!world->model->solver.sleep) return true;
+    bool any_ready = false;
+    for (size_t i = 0; i < stage->bodies.count; i++) {
+        int32_t body = stage->bodies.items[i];
+        phys2d_rest rest = advance_timer(world, body);
+        if (body == world->watched) world->ledger.rest = rest;
+        any_ready |= rest == PHYS2D_REST_ASLEEP;
+        judge(world, body,
+              rest != PHYS2D_REST_ASLEEP ? RESTLESS : (is_inert(world, body) ? INERT : ADRIFT));
+    }
+    if (any_ready) judge_surroundings(world, stage);
+    explain_rest(world);
+    for (size_t i = 0; any_ready && i < stage->bodies.count; i++) {
+        int32_t body = stage->bodies.items[i];
+        uint8_t verdict = world->islands[world->island_of[body]].verdict;
+        if ((verdict == INERT || verdict == SUPPORTED) && !fall_asleep(world, body)) return false;
+    }
+    return true;
+}
+
+void mark_to_wake(World *world, int32_t body) {
+    const BodyStatus *status = &world->status[body];
+    if (status->asleep && status->alive) world->waking[status->island] = world->any_waking = true;
+}
+
+void mark_touched_sleepers(World *world, const Stage *stage) {
+    if (world->sleeper_count == 0 || stage->depth > 0) return;
+    for (size_t i = 0; i < world->kept.count; i++) {
+        mark_to_wake(world, world->contacts.items[world->kept.items[i]].a);
+        mark_to_wake(world, world->contacts.items[world->kept.items[i]].b);
+    }
+    for (size_t i = 0; i < stage->joints.count; i++) {
+        mark_to_wake(world, world->model->joints.items[stage->joints.items[i]].a);
+        mark_to_wake(world, world->model->joints.items[stage->joints.items[i]].b);
+    }
+}
+
+static Bounds bounds_of_body(const World *world, int32_t body) {
+    const Model *model = world->model;
+    const Motion *motion = &world->motion[body];
+    Span solids = model->bodies.items[body].solids;
+    Bounds bounds = EMPTY_BOUNDS;
+    for (int32_t i = solids.first; i < solids.first + solids.count; i++) {
+        Rounded posed = posed_piece(model, &model->solids.items[i], motion->position,
+                                    phys2d_direction(motion->angle));
+        bounds = bounds_union(bounds, bounds_of(&posed));
+    }
+    return bounds;
+}
+
+void mark_neighbours(World *world, int32_t body) {
+    const Model *model = world->model;
+    if (!model->solver.sleep && world->sleeper_count == 0) return;
+    Bounds bounds = bounds_of_body(world, body);
+    for (int32_t i = 0; i < model->dynamic_solid_count; i++) {
+        const Piece *piece = &model->solids.items[i];
+        if (!world->status[piece->body].asleep) continue;
+        Bounds near = bounds_grown(world->bounds[i], 0.1F * piece->size);
+        if (bounds_overlap(&near, &bounds)) mark_to_wake(world, piece->body);
+    }
+    for (size_t i = 0; i < model->joints.count; i++) {
+        const Joint *joint = &model->joints.items[i];
+        if (joint->a == body) mark_to_wake(world, joint->b);
+        if (joint->b == body) mark_to_wake(world, joint->a);
+    }
+}
+
+bool wake_marked(World *world) {
+    if (!world->any_waking) return true;
+    int32_t count = world->model->dynamic_count;
+    for (int32_t body = 0; body < count; body++) {
+        BodyStatus *status = &world->status[body];
+        if (!status->asleep || !status->alive || !world->waking[status->island]) continue;
+        *status = (BodyStatus){.alive = true, .stiffening = status->stiffening};
+        world->plan[body] = 0;
+        world->before[body] = world->motion[body];
+        if (!report_body_event(world, PHYS2D_WAKE, body)) return false;
+    }
+    for (int32_t body = 0; body < count; body++) world->waking[body] = false;
+    world->any_waking = false;
+    world->roster_stale = true;
+    return true;
+}

@@ -1,0 +1,223 @@
+/* Speed: an island in which things meet too fast for one stage is given two stages of half the
+ * length, each with its own collision detection, and so on down. That is what makes ricochets, fast
+ * paddles and chains of blows come out right.
+ *
+ * Each halving doubles the cost of those bodies alone. A large island must be that much faster to
+ * earn one, and otherwise relies on its contacts' foresight and on the guard. */
+#include "engine/collide/collide.h"
+#include "engine/dynamics/dynamics.h"
+
+/* An island of up to this many bodies gets every halving that it asks for. */
+#define UNRATIONED_BODIES 128.0F
+/* What is struck can fly off at up to twice the speed of the blow. */
+#define REACH_PER_HASTE 1.0F
+
+static bool earns_split(const Island *island) {
+    return island->haste > greater_float(1, (float)island->bodies / UNRATIONED_BODIES);
+}
+
+/* A body that a fast one could reach by rebounding must go through the same stages. */
+static bool gather_escorts(World *world, const Stage *stage, int32_t piece, float reach) {
+    const Model *model = world->model;
+    Bounds box = bounds_grown(world->bounds[piece], reach);
+    world->hits.count = 0;
+    if (!index_query(&stage->near.index, box, &world->hits)) return false;
+    const Piece *own = &model->solids.items[piece];
+    for (size_t i = 0; i < world->hits.count; i++) {
+        const Piece *other = &model->solids.items[world->hits.items[i]];
+        if (!is_dynamic(model, other->body) || !pieces_collide(model, own, other) ||
+            !bounds_overlap(&world->bounds[world->hits.items[i]], &box)) {
+            continue;
+        }
+        mark_to_wake(world, other->body);
+        if (is_awake(world, other->body)) unite(world->party_of, own->body, other->body);
+    }
+    return true;
+}
+
+/* Each piece searches once, for the fastest of its contacts. */
+static bool list_fast_pieces(World *world, const Stage *stage) {
+    KeyedArray *fast = &world->keys;
+    fast->count = 0;
+    for (size_t i = 0; i < world->kept.count; i++) {
+        const Contact *contact = &world->contacts.items[world->kept.items[i]];
+        if (contact->haste <= 1) continue;
+        Island island = world->islands[world->island_of[lower_of(contact->a, contact->b)]];
+        island.haste = contact->haste;
+        if (!earns_split(&island)) continue;
+        uint64_t key = stage->near.pairs.items[contact->pair].key;
+        int32_t slowness = INT32_MAX - (int32_t)lesser_float(16 * contact->haste, 1e9F);
+        for (int side = 0; side < 2; side++) {
+            int32_t piece = side ? pair_b(key) : pair_a(key);
+            if (piece < world->model->dynamic_solid_count &&
+                !array_push(fast, (Keyed){key_of(piece, slowness), world->kept.items[i]})) {
+                return false;
+            }
+        }
+    }
+    return sort_keyed(fast, &world->spare_keys);
+}
+
+static bool form_parties(World *world, const Stage *stage) {
+    for (size_t i = 0; i < stage->bodies.count; i++) {
+        world->party_of[stage->bodies.items[i]] = world->island_of[stage->bodies.items[i]];
+    }
+    if (!list_fast_pieces(world, stage)) return false;
+    for (size_t i = 0; i < world->keys.count; i++) {
+        int32_t piece = key_high(world->keys.items[i].key);
+        if (i > 0 && piece == key_high(world->keys.items[i - 1].key)) continue;
+        const Contact *contact = &world->contacts.items[world->keys.items[i].value];
+        if (!gather_escorts(world, stage, piece,
+                            REACH_PER_HASTE * contact->haste * contact->size)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A party is judged like an island. Its totals are kept in its first island, for the while. */
+static bool judge_parties(World *world, const Stage *stage) {
+    int32_t *party_bodies = world->row_of;
+    for (size_t i = 0; i < stage->bodies.count; i++) {
+        int32_t body = stage->bodies.items[i];
+        int32_t first = world->party_of[body] = world->party_of[world->party_of[body]];
+        party_bodies[first] = first == body ? 1 : party_bodies[first] + 1;
+        if (world->island_of[body] != body) continue;
+        world->islands[first].haste =
+            greater_float(world->islands[body].haste, world->islands[first].haste);
+    }
+    bool any = false;
+    for (size_t i = 0; i < stage->bodies.count; i++) {
+        int32_t body = stage->bodies.items[i], first = world->party_of[body];
+        Island party = {.bodies = party_bodies[first], .haste = world->islands[first].haste};
+        if (!earns_split(&party)) continue;
+        world->islands[body].plan = PLAN_DEFER;
+        any = true;
+    }
+    return any;
+}
+
+bool choose_deferred(World *world, const Stage *stage, bool *any) {
+    bool asked = *any = false;
+    for (size_t i = 0; i < stage->bodies.count; i++) {
+        int32_t body = stage->bodies.items[i];
+        if (!(world->islands[body].haste > 1) || world->island_of[body] != body) continue;
+        bool earned = earns_split(&world->islands[body]);
+        world->statistics.rationed_islands += !earned;
+        world->statistics.stage_bound_hits += earned && stage->depth == MAX_DEPTH;
+        asked |= earned;
+    }
+    if (!asked || stage->depth == MAX_DEPTH) return true;
+    if (!form_parties(world, stage)) return false;
+    *any = judge_parties(world, stage);
+    return true;
+}
+
+static bool is_deferred(const World *world, int32_t a, int32_t b) {
+    return world->plan[lower_of(a, b)] == PLAN_DEFER;
+}
+
+static bool hand_down_forces(World *world, Stage *stage, Stage *below) {
+    below->lent_pairs.count = below->near.pairs.count = 0;
+    for (size_t i = 0; i < world->kept.count; i++) {
+        const Contact *contact = &world->contacts.items[world->kept.items[i]];
+        if (!is_deferred(world, contact->a, contact->b)) continue;
+        Pair *pair = &stage->near.pairs.items[contact->pair];
+        if (!array_push(&below->lent_pairs, *pair) || !array_push(&below->near.pairs, *pair)) {
+            return false;
+        }
+        pair->forces = (ContactForces){0};
+    }
+    below->joints.count = below->lent_joints.count = 0;
+    for (size_t i = 0; i < stage->joints.count; i++) {
+        int32_t index = stage->joints.items[i];
+        const Joint *joint = &world->model->joints.items[index];
+        if (is_deferred(world, joint->a, joint->b) &&
+            !(array_push(&below->joints, index) &&
+              array_push(&below->lent_joints, world->joints[index].forces))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool hand_down(World *world, Stage *stage, Stage *below) {
+    below->depth = stage->depth + 1;
+    below->duration = stage->duration / 2;
+    below->bodies.count = below->near.padded.count = 0;
+    below->near.stale = true;
+    for (size_t i = 0; i < stage->bodies.count; i++) {
+        int32_t body = stage->bodies.items[i];
+        if (world->plan[body] == PLAN_DEFER &&
+            !(array_push(&below->bodies, body) && cover_body(world, &below->near, body))) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < world->kinematics.count; i++) {
+        if (!cover_body(world, &below->near, world->kinematics.items[i])) return false;
+    }
+    world->statistics.extra_stages += below->bodies.count;
+    return hand_down_forces(world, stage, below);
+}
+
+static Pair *find_pair(const PairArray *pairs, uint64_t key) {
+    size_t low = 0, high = pairs->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (pairs->items[middle].key == key) return &pairs->items[middle];
+        if (pairs->items[middle].key < key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return NULL;
+}
+
+/* A force that rose below may be a blow, which would do twice as much in a step twice as long. So
+ * half of any rise is believed: a steady load soon catches up. */
+static float believed(float now, float lent) {
+    return fabsf(now) > fabsf(lent) ? (now + lent) / 2 : now;
+}
+
+static void temper_contact(ContactForces *forces, const Pair *lent) {
+    float force = normal_force(forces);
+    float share = believed(force, lent ? normal_force(&lent->forces) : 0) / force;
+    forces->normal[0] *= share;
+    forces->normal[1] *= share;
+    forces->friction *= share;
+    forces->rolling *= share;
+}
+
+static void temper_joint(JointForces *forces, const JointForces *lent) {
+    forces->lock[0] = believed(forces->lock[0], lent->lock[0]);
+    forces->lock[1] = believed(forces->lock[1], lent->lock[1]);
+    forces->limit = believed(forces->limit, lent->limit);
+}
+
+static bool insert_pairs(PairArray *pairs, const PairArray *more) {
+    size_t old = pairs->count, left = more->count;
+    if (!array_resize(pairs, old + left)) return false;
+    while (left > 0) {
+        Pair *place = &pairs->items[old + left - 1];
+        bool from_old = old > 0 && pairs->items[old - 1].key > more->items[left - 1].key;
+        *place = from_old ? pairs->items[--old] : more->items[--left];
+    }
+    return true;
+}
+
+bool take_back(World *world, Stage *stage, const Stage *below) {
+    for (size_t i = 0; i < below->joints.count; i++) {
+        temper_joint(&world->joints[below->joints.items[i]].forces, &below->lent_joints.items[i]);
+    }
+    world->spare_pairs.count = 0;
+    for (size_t i = 0; i < below->near.pairs.count; i++) {
+        Pair pair = below->near.pairs.items[i];
+        if (!(normal_force(&pair.forces) > 0)) continue;
+        temper_contact(&pair.forces, find_pair(&below->lent_pairs, pair.key));
+        Pair *known = find_pair(&stage->near.pairs, pair.key);
+        if (known) *known = pair;
+        if (!known && !array_push(&world->spare_pairs, pair)) return false;
+    }
+    return insert_pairs(&stage->near.pairs, &world->spare_pairs);
+}

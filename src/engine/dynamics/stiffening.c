@@ -1,0 +1,111 @@
+/* Load: contacts and joints give in proportion to the square of the small step, so an island that
+ * would give too much for its size has its small steps doubled until it does not. That one rule
+ * covers heavy on light, tiny bodies, tall towers and loaded chains.
+ *
+ * The choice is made as if `iterations` were 4, so that more iterations always buy less sag. Each
+ * doubling doubles that island's solving, so a larger island is allowed more give. */
+#include "engine/dynamics/solver.h"
+
+#define REFERENCE_ITERATIONS 4
+
+/* The give that is let pass: of a contact's size, of a joint's size, and in radians. */
+#define CONTACT_GIVE 1e-3F
+#define JOINT_GIVE 4e-3F
+#define JOINT_TWIST 5e-4F
+/* The most that a spring's phase, or a body on an arm, may turn in a small step. */
+#define SPRING_TURN 0.25F
+#define ARM_TURN 0.1F
+/* A column that carries more than this many of its own bodies is kept from buckling. */
+#define SLENDER 10.0F
+/* Past this many bodies, the give that is let pass grows as their square. */
+#define UNRATIONED_BODIES 32.0F
+/* Stiffening is kept until this little of it is needed: each change moves the bodies a little. */
+#define RELEASE 0.35F
+
+static float squared(float value) { return value * value; }
+
+/* The give for each unit of load, as an acceleration. */
+static float give_per_load(double duration) {
+    return COMPLIANCE / 2 * squared((float)duration / REFERENCE_ITERATIONS);
+}
+
+/* Until a joint has carried anything, the weight of its heavier body stands in. */
+static float joint_load(const World *world, const Joint *joint, const JointForces *forces) {
+    const Body *a = &world->model->bodies.items[joint->a],
+               *b = &world->model->bodies.items[joint->b];
+    bool slides = joint->type != PHYS2D_REVOLUTE && joint->type != PHYS2D_WELD;
+    float force =
+        sqrtf(squared(forces->lock[0]) + squared(slides ? forces->limit : forces->lock[1]));
+    float heavier = lesser_float(a->inverse_mass, b->inverse_mass);
+    if (force == 0 && heavier > 0) force = (float)vec_length(world->gravity) / heavier;
+    return force * (a->inverse_mass + b->inverse_mass);
+}
+
+static float twist_load(const Model *model, const Joint *joint, const JointForces *forces) {
+    float torque = 0;
+    if (joint->type == PHYS2D_PRISMATIC) torque = forces->lock[1];
+    if (joint->type == PHYS2D_REVOLUTE || joint->type == PHYS2D_WELD) torque = forces->limit;
+    return fabsf(torque) * (model->bodies.items[joint->a].inverse_inertia +
+                            model->bodies.items[joint->b].inverse_inertia);
+}
+
+static float arm_spin(const World *world, int32_t body, Vec anchor, float size) {
+    double arm = (fabs(anchor.x) + fabs(anchor.y)) / size;
+    return (float)(fabs(world->motion[body].spin) * lesser(2 * arm, 1));
+}
+
+float joint_demand(const World *world, int32_t index, double duration) {
+    const Joint *joint = &world->model->joints.items[index];
+    const JointForces *forces = &world->joints[index].forces;
+    float load = greater_float(joint_load(world, joint, forces) / (JOINT_GIVE * joint->size),
+                               twist_load(world->model, joint, forces) * (1 / JOINT_TWIST));
+    float spin = greater_float(arm_spin(world, joint->a, joint->anchor_a, joint->size),
+                               arm_spin(world, joint->b, joint->anchor_b, joint->size));
+    float pace =
+        greater_float((float)joint->hertz * (float)(2 * PI / SPRING_TURN), spin * (1 / ARM_TURN));
+    return greater_float(load * give_per_load(duration),
+                         squared(pace * (float)duration / REFERENCE_ITERATIONS));
+}
+
+/* The square of the number of small steps that the island wants for each one that it has. */
+static float demand_of(const World *world, const Island *island, double duration) {
+    /* A lone contact is solved exactly, however heavy what lands on it. */
+    float foreseen = island->constraints > 1 ? island->foreseen_strain : 0;
+    float bodies = (float)island->bodies, weight = 2 * (float)vec_length(world->gravity);
+    float carried = weight > 0 ? lesser_float(island->load / weight, bodies) : 0;
+    float buckling = greater_float(1, squared(carried / SLENDER * carried / bodies));
+    float strain = greater_float(island->strain * buckling, foreseen);
+    return greater_float(strain * give_per_load(duration) / CONTACT_GIVE, island->demand);
+}
+
+static int stiffening_for(World *world, const Island *island, const Stage *stage) {
+    float wanted = demand_of(world, island, stage->duration);
+    float demand = wanted / (1 + squared((float)island->bodies / UNRATIONED_BODIES));
+    int most = MAX_STIFFENING - stage->depth / 2, before = island->stiffening - stage->depth;
+    int doublings = 0;
+    while (doublings < most && demand > (float)(1 << 2 * doublings)) doublings++;
+    world->statistics.stiffening_bound_hits += demand > (float)(1 << 2 * most);
+    world->statistics.rationed_islands += wanted > 4 * (float)(1 << 2 * doublings);
+    bool keeps = before == doublings + 1 && before <= most &&
+                 demand > squared(RELEASE) * (float)(1 << 2 * before);
+    return keeps ? before : doublings;
+}
+
+unsigned plan_bodies(World *world, const Stage *stage) {
+    bool stiffens = world->model->solver.kind == PHYS2D_SUBSTEP;
+    unsigned plans = 0;
+    for (size_t i = 0; i < stage->bodies.count; i++) {
+        int32_t body = stage->bodies.items[i];
+        Island *island = &world->islands[world->island_of[body]];
+        if (world->island_of[body] == body && island->plan != PLAN_DEFER && stiffens) {
+            island->plan =
+                island->constraints == 0 ? PLAN_FLY : (uint8_t)stiffening_for(world, island, stage);
+        }
+        uint8_t plan = world->plan[body] = island->plan;
+        plans |= 1U << plan;
+        if (plan == PLAN_DEFER) continue;
+        bool stiffened = plan > 0 && plan <= MAX_STIFFENING;
+        world->status[body].stiffening = stiffened ? (uint8_t)(plan + stage->depth) : 0;
+    }
+    return plans;
+}

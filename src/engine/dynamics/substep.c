@@ -1,0 +1,151 @@
+/* The default solver: small steps of velocity Verlet, with one warm-started pass over the
+ * constraints on each side of the drift. Being symmetrical in time, it keeps the energy of swings
+ * and gives parabolas and skids exactly. */
+#include "engine/dynamics/lone.h"
+#include "engine/report/report.h"
+
+/* Overlaps part by at most this share of their size in a stage. */
+#define PUSH_PER_STAGE 0.05
+
+/* The kick is rebuilt from the contacts this often, before rounding can build up in it. */
+enum { STEPS_PER_RESTART = 8, ROW_PAIRS_GRAIN = 400 };
+
+typedef struct {
+    World *world;
+    Solver solver;
+    size_t row_pairs;
+    int32_t watched_row; /* or -1 */
+} Run;
+
+static bool load_contacts(World *world, int plan, const Solver *solver) {
+    const Model *model = world->model;
+    Schedule *schedule = &world->contact_schedule;
+    schedule->links.count = world->lone.count = 0;
+    if (!array_reserve(&schedule->links, world->kept.count)) return false;
+    size_t count = 0;
+    for (size_t i = 0; i < world->kept.count; i++) {
+        int32_t index = world->kept.items[i];
+        const Contact *contact = &solver->contacts[index];
+        if (world->plan[lower_of(contact->a, contact->b)] != plan) continue;
+        const Pair *pair = &solver->pairs[contact->pair];
+        bool special = model->has_special_surfaces && pair_is_special(pair->key);
+        int32_t a = row_for(world, &solver->rows, contact->a);
+        int32_t b = row_for(world, &solver->rows, contact->b);
+        Link link = {index, a, b, special ? SPECIAL_SURFACE : point_count(contact) - 1};
+        schedule->links.items[count++] = link;
+        if (model->has_restitution && pair->restitution > 0 &&
+            !array_push(&world->lone, lone_contact(world, solver, link))) {
+            return false;
+        }
+    }
+    schedule->links.count = count;
+    world->statistics.contacts += count;
+    if (!arrange_schedule(world, schedule, solver, CONTACT_KINDS)) return false;
+    run_schedule(world, schedule, schedule->kernels->prepare);
+    return true;
+}
+
+static void over_bodies(Run *run, Task pass) {
+    pool_run(run->world->pool, pass, &run->solver, run->row_pairs, ROW_PAIRS_GRAIN);
+}
+
+static void over_joints(Run *run, Task first, Task second) {
+    if (run->world->joint_schedule.groups.count == 0) return;
+    run_schedule(run->world, &run->world->joint_schedule, first);
+    run_schedule(run->world, &run->world->joint_schedule, second);
+    over_bodies(run, run->world->kernels->bodies->mark);
+}
+
+/* What damping is about to take from the watched body, in the kick or at the end of the drift. */
+static void account_damping(const Run *run, bool after_drift) {
+    const BodyRows *rows = &run->solver.rows;
+    if (run->watched_row < 0 || !rows->decay) return;
+    Row speed = rows->velocity[run->watched_row], decay = rows->decay[run->watched_row];
+    if (after_drift) {
+        Row kick = rows->kick[run->watched_row], mark = rows->mark[run->watched_row];
+        speed = (Row){2 * speed.x + kick.x - mark.x, 2 * speed.y + kick.y - mark.y,
+                      2 * speed.z + kick.z - mark.z, 0};
+    }
+    account(run->world, &run->world->ledger.damping,
+            vec_scale((Vec){speed.x, speed.y}, decay.x - 1.0), speed.z * (decay.z - 1.0));
+}
+
+static void small_step(Run *run) {
+    World *world = run->world;
+    const Kernels *kernels = world->kernels;
+    const Schedule *contacts = &world->contact_schedule;
+    account_damping(run, false);
+    over_bodies(run, kernels->bodies->kick);
+    resolve_impacts(world, &run->solver);
+    over_joints(run, kernels->joints->warm_start, kernels->joints->aim);
+    run_schedule(world, contacts, kernels->contacts->aim);
+    account_damping(run, true);
+    over_bodies(run, kernels->bodies->drift);
+    over_joints(run, kernels->joints->relinearise, kernels->joints->relax);
+    run_schedule(world, contacts, kernels->contacts->relax);
+    if (world->options.record) run_schedule(world, contacts, kernels->contacts->tally);
+}
+
+static int32_t watched_row(const World *world) {
+    if (world->watched < 0 || !is_awake(world, world->watched)) return -1;
+    size_t row = (size_t)world->row_of[world->watched];
+    bool loaded = row < world->solved.count && world->solved.items[row] == world->watched;
+    return loaded ? (int32_t)row : -1;
+}
+
+static void account_steps(const Run *run, int steps, int stiffening) {
+    World *world = run->world;
+    world->statistics.extra_small_steps +=
+        (uint64_t)(steps - world->model->iterations) * world->solved.count;
+    if (run->watched_row < 0) return;
+    world->ledger.small_steps += steps;
+    world->ledger.stiffening = higher_of(world->ledger.stiffening, 1 << stiffening);
+}
+
+static bool solve_plan(World *world, Stage *stage, int stiffening) {
+    int steps = world->model->iterations << stiffening;
+    double step = stage->duration / steps;
+    Run run = {.world = world,
+               .solver = {.step = (float)step,
+                          .inverse_step = (float)(1 / step),
+                          .span = (float)(step / 2),
+                          .correction = CORRECTION,
+                          .compliance = (float)(COMPLIANCE * step),
+                          .push_rate = (float)(PUSH_PER_STAGE / stage->duration),
+                          .tally = true}};
+    if (!load_rows(world, stage, stiffening, &run.solver) ||
+        !load_contacts(world, stiffening, &run.solver) ||
+        !load_joints(world, stage, stiffening, &run.solver, true) || !begin_impacts(world)) {
+        return false;
+    }
+    run.row_pairs = close_rows(world, &run.solver.rows);
+    run.watched_row = watched_row(world);
+    end_phase(world, PHYS2D_PHASE_PREPARE);
+    for (int i = 0; i < steps; i++) {
+        if (i % STEPS_PER_RESTART == 0) {
+            over_bodies(&run, world->kernels->bodies->restart);
+            run_schedule(world, &world->contact_schedule, world->kernels->contacts->warm_start);
+        }
+        small_step(&run);
+    }
+    end_phase(world, PHYS2D_PHASE_SOLVE);
+    run_schedule(world, &world->contact_schedule, world->kernels->contacts->store);
+    store_joints(world);
+    store_rows(world, &run.solver.rows);
+    account_steps(&run, steps, stiffening);
+    bool reported = report_touches(world, &run.solver, &world->contact_schedule);
+    end_phase(world, PHYS2D_PHASE_INTEGRATE);
+    return reported;
+}
+
+bool solve_by_substeps(World *world, Stage *stage, unsigned plans) {
+    for (size_t i = 0; (plans & 1U << PLAN_FLY) && i < stage->bodies.count; i++) {
+        int32_t body = stage->bodies.items[i];
+        if (world->plan[body] == PLAN_FLY) fly(world, body, stage->duration);
+    }
+    end_phase(world, PHYS2D_PHASE_INTEGRATE);
+    for (int stiffening = 0; stiffening <= MAX_STIFFENING; stiffening++) {
+        if ((plans & 1U << stiffening) && !solve_plan(world, stage, stiffening)) return false;
+    }
+    return true;
+}

@@ -1,0 +1,98 @@
+/* What contacts and joints share: two bodies, and directions in which they push each other. */
+#ifndef ENGINE_KERNELS_CONSTRAINT_H
+#define ENGINE_KERNELS_CONSTRAINT_H
+
+#include "engine/kernels/set.h"
+
+/* One Row of each body: velocities, or travels. */
+typedef struct {
+    Quad a, b;
+} Both;
+
+typedef struct {
+    Wide mass_a, inertia_a, mass_b, inertia_b;
+} Inverses;
+
+/* A direction, and its moment arms about the two centres of mass. */
+typedef struct {
+    Wide2 direction;
+    Wide a, b;
+} Jacobian;
+
+/* An impulse on b, and its moments about both centres of mass. Body a takes the opposite. */
+typedef Jacobian Wrench;
+
+typedef struct {
+    const int32_t *items, *a, *b;
+} Lanes;
+
+KERNEL Lanes lanes_at(const Group *group, size_t batch) {
+    size_t first = batch * WIDTH;
+    return (Lanes){group->items + first, group->a + first, group->b + first};
+}
+
+KERNEL Both gather_both(const Row *rows, Lanes lanes) {
+    return (Both){GATHER(rows, x, lanes.a), GATHER(rows, x, lanes.b)};
+}
+
+KERNEL void scatter_both(Row *rows, Lanes lanes, Both both) {
+    SCATTER(rows, x, lanes.a, (Quad){both.a.x, both.a.y, both.a.z, ZERO});
+    SCATTER(rows, x, lanes.b, (Quad){both.b.x, both.b.y, both.b.z, ZERO});
+}
+
+KERNEL Inverses gather_inverses(const Row *rows, Lanes lanes) {
+    Both both = gather_both(rows, lanes);
+    return (Inverses){both.a.x, both.a.y, both.b.x, both.b.y};
+}
+
+/* How fast, or how far, b moves from a in the Jacobian's direction. */
+KERNEL Wide along(Jacobian row, Both both) {
+    return dot(row.direction, sub(first_two(both.b), first_two(both.a))) +
+           (row.b * both.b.z - row.a * both.a.z);
+}
+
+/* The speed along one Jacobian that a unit impulse along another gives. */
+KERNEL Wide coupling(const Inverses *inverse, Jacobian one, Jacobian other) {
+    return (inverse->mass_a + inverse->mass_b) * dot(one.direction, other.direction) +
+           (inverse->inertia_a * one.a * other.a + inverse->inertia_b * one.b * other.b);
+}
+
+KERNEL Wrench wrench_of(Jacobian row, Wide impulse) {
+    return (Wrench){scale(row.direction, impulse), row.a * impulse, row.b * impulse};
+}
+
+KERNEL Wrench add_wrenches(Wrench one, Wrench other) {
+    return (Wrench){add(one.direction, other.direction), one.a + other.a, one.b + other.b};
+}
+
+KERNEL void apply(Both *velocity, const Inverses *inverse, Wrench wrench) {
+    velocity->a.x -= inverse->mass_a * wrench.direction.x;
+    velocity->a.y -= inverse->mass_a * wrench.direction.y;
+    velocity->a.z -= inverse->inertia_a * wrench.a;
+    velocity->b.x += inverse->mass_b * wrench.direction.x;
+    velocity->b.y += inverse->mass_b * wrench.direction.y;
+    velocity->b.z += inverse->inertia_b * wrench.b;
+}
+
+/* The fastest that a gap may close in this step; negative where it must open.
+ *
+ * An open gap may close exactly. An overlap is drawn toward a small give, in proportion to `load`,
+ * the speed that the impulse makes. That give is what damps a tall stack; as it never exceeds twice
+ * the overlap, a first touch is rigid. */
+KERNEL Wide allowed_closing(const Solver *solver, Wide gap, Wide load, Wide size) {
+    Wide depth = most(-gap, ZERO);
+    Wide give = least(solver->compliance * load, least(depth + depth, 0.2F * size));
+    Wide yielding = (solver->correction * solver->inverse_step) * (give - depth);
+    return most(gap, ZERO) * solver->inverse_step + most(yielding, -solver->push_rate * size);
+}
+
+/* For turning a pass over one batch into a Task. The loop is given copies named `group` and
+ * `solver`, which no store can alias, and the file's own size_of_kind. */
+#define CONSTRAINT_TASK(pass) static void pass##_task(void *context, size_t begin, size_t end)
+#define EACH_BATCH(pass, kind)                                                                     \
+    for (size_t i = begin; i < end; i++) {                                                         \
+        void *batch = (char *)group.batches + i * size_of_kind(kind);                              \
+        pass(&solver, batch, lanes_at(&group, i), kind);                                           \
+    }
+
+#endif

@@ -1,0 +1,245 @@
+/* The contact passes of a small step. Impulses are those of half a step.
+ *
+ * `aim` comes before the drift, and finds velocities that end the step with no overlap. `relax`
+ * comes after it, and leaves each contact that pushed neither closing nor opening. */
+#include "engine/kernels/constraint.h"
+
+typedef struct {
+    Wide arm_a, arm_b, gap;
+    Wide response, mass; /* speed for a unit impulse, and its inverse */
+    Wide impulse;
+} Point;
+
+/* Each kind of batch ends where its last field does, and is packed that tightly. */
+typedef struct {
+    Wide2 normal;
+    Inverses inverse;
+    Wide lever_a, lever_b, friction, friction_mass, friction_impulse, size;
+    Point point[2];
+    Wide coupling;
+    Wide2 block; /* the first row of the inverse of the two points' responses */
+    Wide belt_speed, rolling_arm, rolling_mass, rolling_impulse;
+} Batch;
+
+KERNEL size_t size_of_kind(int kind) {
+    if (kind == ONE_POINT) return offsetof(Batch, point) + sizeof(Point);
+    return kind == TWO_POINTS ? offsetof(Batch, belt_speed) : sizeof(Batch);
+}
+
+KERNEL Jacobian normal_row(const Batch *batch, int point) {
+    return (Jacobian){batch->normal, batch->point[point].arm_a, batch->point[point].arm_b};
+}
+
+KERNEL Jacobian friction_row(const Batch *batch) {
+    return (Jacobian){right(batch->normal), batch->lever_a, batch->lever_b};
+}
+
+KERNEL Wrench normal_wrench(const Batch *batch, Wide2 impulse, int kind) {
+    if (kind == ONE_POINT) return wrench_of(normal_row(batch, 0), impulse.x);
+    return (Wrench){scale(batch->normal, impulse.x + impulse.y),
+                    batch->point[0].arm_a * impulse.x + batch->point[1].arm_a * impulse.y,
+                    batch->point[0].arm_b * impulse.x + batch->point[1].arm_b * impulse.y};
+}
+
+KERNEL Wide2 normal_impulses(const Batch *batch, int kind) {
+    return (Wide2){batch->point[0].impulse, kind == ONE_POINT ? ZERO : batch->point[1].impulse};
+}
+
+KERNEL Wide response_of(const Inverses *inverse, Wide a, Wide b) {
+    return (inverse->mass_a + inverse->mass_b) +
+           (inverse->inertia_a * a * a + inverse->inertia_b * b * b);
+}
+
+KERNEL Point point_from(const Inverses *inverse, Wide2 arms, Wide gap, Wide impulse) {
+    Wide response = response_of(inverse, arms.x, arms.y);
+    return (Point){arms.x, arms.y, gap, response, 1 / response, impulse};
+}
+
+KERNEL void prepare_second_point(Batch *batch, Quad arms, Wide gap, Wide2 carried) {
+    Point *first = &batch->point[0], *second = &batch->point[1];
+    Mask exists = gap < UNBOUNDED;
+    /* The load of a lone point goes to the deeper of the two that follow it. */
+    Mask moved = exists & (carried.y < 0) & (gap < first->gap);
+    Mask shared = exists & (carried.y >= 0);
+    *second = point_from(&batch->inverse, last_two(arms), keep(exists, gap),
+                         pick(moved, carried.x, keep(shared, carried.y)));
+    second->mass = keep(exists, second->mass);
+    first->impulse = pick(shared, carried.x, keep(~moved, first->impulse));
+    /* Points that act as one, as on a body that cannot turn, are held just short of it. */
+    Wide ceiling = 0.999F * root(first->response) * root(second->response);
+    batch->coupling =
+        keep(exists,
+             least(coupling(&batch->inverse, normal_row(batch, 0), normal_row(batch, 1)), ceiling));
+    Wide ratio = batch->coupling * second->mass;
+    Wide mass = 1 / (first->response - batch->coupling * ratio);
+    batch->block = (Wide2){mass, -mass * ratio};
+}
+
+static void prepare_surfaces(const Solver *solver, Batch *batch, const int32_t *pairs) {
+    for (int lane = 0; lane < WIDTH; lane++) {
+        uint64_t key = solver->pairs[pairs[lane]].key;
+        batch->belt_speed[lane] = (float)belt_speed(solver->model, key);
+        batch->rolling_arm[lane] = (float)rolling_arm(solver->model, key);
+    }
+    batch->rolling_mass = inverse_or_zero(batch->inverse.inertia_a + batch->inverse.inertia_b);
+}
+
+KERNEL void find_pairs(const Solver *solver, Lanes lanes, int32_t *pairs) {
+    for (int lane = 0; lane < WIDTH; lane++) pairs[lane] = solver->contacts[lanes.items[lane]].pair;
+}
+
+KERNEL void prepare(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
+    int32_t pairs[WIDTH];
+    find_pairs(solver, lanes, pairs);
+    Quad plane = GATHER(solver->contacts, normal_x, lanes.items);
+    Quad arms = GATHER(solver->contacts, arm, lanes.items);
+    Quad levers = GATHER(solver->contacts, lever_a, lanes.items);
+    Quad forces = GATHER(solver->pairs, forces, pairs);
+    batch->normal = first_two(plane);
+    batch->inverse = gather_inverses(solver->rows.inverse, lanes);
+    batch->lever_a = levers.x;
+    batch->lever_b = levers.y;
+    batch->size = levers.z;
+    batch->friction = GATHER(solver->pairs, key, pairs).z;
+    batch->friction_mass = 1 / response_of(&batch->inverse, levers.x, levers.y);
+    batch->friction_impulse = forces.z * solver->span;
+    Wide2 carried = scale(first_two(forces), splat(solver->span));
+    batch->point[0] =
+        point_from(&batch->inverse, first_two(arms), plane.z, carried.x + most(carried.y, ZERO));
+    if (kind != ONE_POINT) prepare_second_point(batch, arms, plane.w, carried);
+    if (kind == SPECIAL_SURFACE) {
+        prepare_surfaces(solver, batch, pairs);
+        batch->rolling_impulse = forces.w * solver->span;
+    }
+}
+
+KERNEL void roll(const Batch *batch, Both *velocity, Wide impulse) {
+    velocity->a.z -= batch->inverse.inertia_a * impulse;
+    velocity->b.z += batch->inverse.inertia_b * impulse;
+}
+
+KERNEL void warm_start(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
+    Both kick = gather_both(solver->rows.kick, lanes);
+    apply(&kick, &batch->inverse,
+          add_wrenches(normal_wrench(batch, normal_impulses(batch, kind), kind),
+                       wrench_of(friction_row(batch), batch->friction_impulse)));
+    if (kind == SPECIAL_SURFACE) roll(batch, &kick, batch->rolling_impulse);
+    scatter_both(solver->rows.kick, lanes, kick);
+}
+
+/* The change of impulse that leaves no `excess` speed closing and no impulse below zero. With two
+ * points this is exact: the first is guessed from the unclamped answer, then each is solved. */
+KERNEL Wide2 solve_normal(const Batch *batch, Wide2 excess, Wide2 held, Wide2 mass, int kind) {
+    if (kind == ONE_POINT) return (Wide2){most(-mass.x * excess.x, -held.x), ZERO};
+    Wide guess = keep(mass.x > 0, most(-dot(batch->block, excess), -held.x));
+    Wide second = most(-mass.y * (excess.y + batch->coupling * guess), -held.y);
+    return (Wide2){most(-mass.x * (excess.x + batch->coupling * second), -held.x), second};
+}
+
+/* Brings `speed` to zero if an impulse within `bound` can. `whole` is how many halves are meant. */
+KERNEL Wide resist(Wide *impulse, Wide speed, Wide mass, Wide bound, float whole) {
+    Wide held = whole * *impulse, next = within(held - mass * speed, bound);
+    *impulse = next * (1 / whole);
+    return next - held;
+}
+
+KERNEL void solve(Batch *batch, Both *velocity, Wide2 allowed, Wide2 mass, float whole, int kind) {
+    Wide2 held = scale(normal_impulses(batch, kind), splat(whole));
+    Wide2 excess = {along(normal_row(batch, 0), *velocity) + allowed.x, ZERO};
+    if (kind != ONE_POINT) excess.y = along(normal_row(batch, 1), *velocity) + allowed.y;
+    Wide2 change = solve_normal(batch, excess, held, mass, kind);
+    apply(velocity, &batch->inverse, normal_wrench(batch, change, kind));
+    held = add(held, change);
+    batch->point[0].impulse = held.x * (1 / whole);
+    if (kind != ONE_POINT) batch->point[1].impulse = held.y * (1 / whole);
+
+    Wide pressure = kind == ONE_POINT ? held.x : held.x + held.y;
+    if (kind == SPECIAL_SURFACE) {
+        roll(batch, velocity,
+             resist(&batch->rolling_impulse, velocity->b.z - velocity->a.z, batch->rolling_mass,
+                    batch->rolling_arm * pressure, whole));
+    }
+    Wide slip = along(friction_row(batch), *velocity);
+    if (kind == SPECIAL_SURFACE) slip -= batch->belt_speed;
+    Wide friction = resist(&batch->friction_impulse, slip, batch->friction_mass,
+                           batch->friction * pressure, whole);
+    apply(velocity, &batch->inverse, wrench_of(friction_row(batch), friction));
+}
+
+KERNEL Wide allowed_at(const Solver *solver, const Batch *batch, Both travel, int index, int kind) {
+    const Point *point = &batch->point[index];
+    Wide load = point->response * point->impulse;
+    if (kind != ONE_POINT) {
+        load = most(load + batch->coupling * batch->point[1 - index].impulse, ZERO);
+    }
+    return allowed_closing(solver, point->gap + along(normal_row(batch, index), travel), load,
+                           batch->size);
+}
+
+KERNEL void aim(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
+    Both travel = gather_both(solver->rows.travel, lanes);
+    Wide2 allowed = {allowed_at(solver, batch, travel, 0, kind), ZERO};
+    Wide2 mass = {batch->point[0].mass, ZERO};
+    if (kind != ONE_POINT) {
+        allowed.y = allowed_at(solver, batch, travel, 1, kind);
+        mass.y = batch->point[1].mass;
+    }
+    Both velocity = gather_both(solver->rows.velocity, lanes);
+    solve(batch, &velocity, allowed, mass, 1, kind);
+    scatter_both(solver->rows.velocity, lanes, velocity);
+}
+
+KERNEL void relax(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
+    Wide2 mass = {keep(batch->point[0].impulse > 0, batch->point[0].mass), ZERO};
+    if (kind != ONE_POINT) mass.y = keep(batch->point[1].impulse > 0, batch->point[1].mass);
+    Both velocity = gather_both(solver->rows.velocity, lanes);
+    solve(batch, &velocity, (Wide2){-ZERO, -ZERO}, mass, 2, kind);
+    scatter_both(solver->rows.velocity, lanes, velocity);
+}
+
+KERNEL Quad impulses_times(const Batch *batch, float factor, int kind) {
+    Wide2 normal = scale(normal_impulses(batch, kind), splat(factor));
+    return (Quad){normal.x, normal.y, batch->friction_impulse * factor,
+                  kind == SPECIAL_SURFACE ? batch->rolling_impulse * factor : ZERO};
+}
+
+KERNEL void tally(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
+    Quad sum = GATHER(solver->totals, x, lanes.items), step = impulses_times(batch, 2, kind);
+    SCATTER(solver->totals, x, lanes.items,
+            (Quad){sum.x + step.x, sum.y + step.y, sum.z + step.z, sum.w + step.w});
+}
+
+KERNEL void store_forces(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
+    int32_t pairs[WIDTH];
+    find_pairs(solver, lanes, pairs);
+    Quad forces = impulses_times(batch, 1 / solver->span, kind);
+    forces.y = kind == ONE_POINT ? splat(-1) : pick(batch->point[1].mass > 0, forces.y, splat(-1));
+    SCATTER(solver->pairs, forces, pairs, forces);
+}
+
+/* One loop for each kind, so that a batch pays only for what its kind has. */
+#define TASK(pass)                                                                                 \
+    CONSTRAINT_TASK(pass) {                                                                        \
+        const Group group = *(const Group *)context;                                               \
+        const Solver solver = *group.solver;                                                       \
+        if (group.kind == ONE_POINT) EACH_BATCH(pass, ONE_POINT)                                   \
+        if (group.kind == TWO_POINTS) EACH_BATCH(pass, TWO_POINTS)                                 \
+        if (group.kind == SPECIAL_SURFACE) EACH_BATCH(pass, SPECIAL_SURFACE)                       \
+    }
+
+TASK(prepare)
+TASK(warm_start)
+TASK(aim)
+TASK(relax)
+TASK(tally)
+TASK(store_forces)
+
+static size_t batch_size(int kind) { return size_of_kind(kind); }
+
+const ConstraintKernels OF_SET(contact_kernels) = {.batch_size = batch_size,
+                                                   .prepare = prepare_task,
+                                                   .warm_start = warm_start_task,
+                                                   .aim = aim_task,
+                                                   .relax = relax_task,
+                                                   .store = store_forces_task,
+                                                   .tally = tally_task};

@@ -1,0 +1,162 @@
+/* What the kernels read and write. Structs are laid out in Rows, so that lanes can gather them. */
+#ifndef ENGINE_KERNELS_DATA_H
+#define ENGINE_KERNELS_DATA_H
+
+#include "engine/model/model.h"
+
+enum { MAX_WIDTH = 8 };
+
+/* As a size: no body's tolerance. As a gap: no such point. */
+#define UNBOUNDED 1e18F
+
+/* ---- Collision ---- */
+
+typedef struct {
+    float min_x, min_y, max_x, max_y;
+} Bounds;
+
+static inline bool bounds_overlap(const Bounds *a, const Bounds *b) {
+    return (a->min_x <= b->max_x) & (b->min_x <= a->max_x) & (a->min_y <= b->max_y) &
+           (b->min_y <= a->max_y);
+}
+
+/* A piece at the start of a stage. Its centre is the sum of two floats, so that the offset between
+ * two pieces is as exact far from the origin as near it. */
+typedef struct {
+    float x, y, x_rest, y_rest;
+    float velocity_x, velocity_y, spin, radius; /* the body's mean velocity, if nothing meets it */
+    float cosine, sine, offset_x, offset_y;     /* offset: from the body's centre of mass */
+    float size, reach, margin, inverse_mass;
+} Placement;
+
+/* What a contact carried when it was last solved. */
+typedef struct {
+    float normal[2]; /* by place along the tangent; the second is negative if there was one point */
+    float friction, rolling;
+} ContactForces;
+
+typedef enum { CIRCLE_CIRCLE, POLYGON_CIRCLE, POLYGON_POLYGON, LARGE_POLYGONS } PairClass;
+
+/* Two pieces that are near each other. The key is class, first piece, second piece, special. */
+typedef struct {
+    ContactForces forces;
+    uint64_t key;
+    float friction, restitution;
+} Pair;
+
+static inline uint64_t pair_key(PairClass shapes, int32_t a, int32_t b, bool special) {
+    return (uint64_t)shapes << 62 | key_of(a, 2 * b + special);
+}
+static inline PairClass pair_class(uint64_t key) { return (PairClass)(key >> 62); }
+static inline int32_t pair_a(uint64_t key) { return (int32_t)(key >> 32 & 0x3FFFFFFF); }
+static inline int32_t pair_b(uint64_t key) { return key_low(key) >> 1; }
+static inline bool pair_is_special(uint64_t key) { return key & 1; }
+
+/* How fast the surfaces of a special pair slide past each other when neither body moves. */
+static inline double belt_speed(const Model *model, uint64_t key) {
+    return material_of(model, &model->solids.items[pair_a(key)])->surface_speed +
+           material_of(model, &model->solids.items[pair_b(key)])->surface_speed;
+}
+
+/* The torque against rolling for each unit of normal force. */
+static inline double rolling_arm(const Model *model, uint64_t key) {
+    const Piece *a = &model->solids.items[pair_a(key)], *b = &model->solids.items[pair_b(key)];
+    double radius = greater(is_dynamic(model, a->body) ? a->radius : 0,
+                            is_dynamic(model, b->body) ? b->radius : 0);
+    return radius * greater(material_of(model, a)->rolling_resistance,
+                            material_of(model, b)->rolling_resistance);
+}
+
+/* A plane between two bodies, which they may not cross in this stage. The tangent is the normal
+ * turned clockwise. Arms are the moment arms of the normal force, and levers those of friction. */
+typedef struct {
+    float normal_x, normal_y, gap[2]; /* the second gap is UNBOUNDED if there is one point */
+    struct {
+        float a, b;
+    } arm[2];
+    float lever_a, lever_b, size;
+    float haste;  /* how many stages its motion asks for */
+    float strain; /* its load as an acceleration, over its size; negative if only foreseen */
+    int32_t a, b, pair;
+} Contact;
+
+static inline int point_count(const Contact *contact) {
+    return contact->gap[1] < UNBOUNDED ? 2 : 1;
+}
+
+enum { CHUNK_PAIRS = 256 };
+
+/* A run of pairs of one class. Its results are written from index `first` on. */
+typedef struct {
+    int32_t first, count;
+    int32_t tested, kept;
+} Chunk;
+
+typedef struct {
+    const Model *model;
+    const Placement *placements;
+    const Bounds *bounds;
+    const bool *stirring; /* by piece; a pair with neither is left as it is. NULL: all are */
+    Pair *pairs;
+    Chunk *chunks;
+    Contact *contacts;
+    int32_t *kept; /* indices into `contacts` */
+    float duration, gravity;
+} NarrowPhase;
+
+/* ---- Solving ---- */
+
+/* One Row a body, as (x, y, angular, unused). A body that cannot be pushed has a Row of its own in
+ * each constraint, so that it never ties two constraints together. */
+typedef struct {
+    Row *velocity;
+    Row *travel;  /* since the stage began */
+    Row *kick;    /* what forces and contacts added to the velocity in the last half step */
+    Row *mark;    /* the velocity before the present pass over the contacts */
+    Row *inverse; /* (1 / mass, 1 / inertia) */
+    Row *push;    /* what forces alone add in half a step */
+    Row *decay;   /* what damping leaves after half a step; NULL if there is none */
+} BodyRows;
+
+/* A joint at the start of a stage, and what it did. Its travel is counted from the spring's rest.
+ */
+typedef struct {
+    float arm_a_x, arm_a_y, arm_b_x, arm_b_y; /* to the anchors, from the centres of mass */
+    float gap_x, gap_y, angle, size;          /* of b's anchor from a's */
+    float axis_x, axis_y, lower, upper;
+    float frequency, damping_ratio, motor_speed, motor_most;
+    float lock_force[2], limit_force, length;
+    float spring_force, motor_force, unused[2];
+    float impulse_x, impulse_y, angular_impulse_a, angular_impulse_b;
+} JointWork;
+
+typedef struct {
+    BodyRows rows;
+    float step, inverse_step;
+    float span;       /* the time for which one pass's impulses act */
+    float correction; /* the share of an error that a step removes */
+    float compliance; /* the give for each unit of speed that an impulse makes */
+    float push_rate;  /* the fastest correction, in sizes a second */
+    bool tally;       /* joints add this pass to their impulses */
+    const Model *model;
+    const Contact *contacts;
+    Pair *pairs;
+    Row *totals; /* by contact: both normal impulses, friction and rolling */
+    JointWork *joints;
+} Solver;
+
+typedef enum { ONE_POINT, TWO_POINTS, SPECIAL_SURFACE, CONTACT_KINDS } ContactKind;
+/* A joint's kind is its phys2d_joint_type, or this: a revolute joint with nothing on its angle. */
+enum { FREE_HINGE = PHYS2D_WHEEL + 1, JOINT_KINDS };
+
+/* Constraints of one kind that share no body, in batches as wide as the kernels. The last batch is
+ * filled by repeating a lane. */
+typedef struct {
+    const Solver *solver;
+    int kind;
+    size_t batch_count;
+    const int32_t *items, *a, *b; /* by lane: the contact or joint, and its two Rows */
+    void *batches;
+} Group;
+
+#endif

@@ -1,0 +1,291 @@
+/* The joint passes of a small step, for every type of joint. Impulses are those of half a step.
+ *
+ * A joint's locks are solved together, and its motor, spring and limit through them, so that a lone
+ * joint is exact in one pass. As with contacts, `aim` comes before the drift and `relax` after. */
+#include "engine/kernels/joints/distance.h"
+#include "engine/kernels/joints/prismatic.h"
+#include "engine/kernels/joints/weld.h"
+#include "engine/kernels/joints/wheel.h"
+
+/* Joints may close an error this many times faster than contacts may part. */
+#define JOINT_PUSH 5.0F
+
+typedef struct {
+    Wide xx, xy, yy;
+} Symmetric;
+
+/* A direction that the locks leave free. */
+typedef struct {
+    Wide2 coupling; /* to the locks */
+    Wide2 reaction; /* the lock impulses that a unit impulse along it calls up, negated */
+    Wide response, mass;
+} Freedom;
+
+typedef struct {
+    Wide2 lock;
+    Wide limit, spring, motor;
+} Impulses;
+
+typedef struct {
+    Inverses inverse;
+    JointPose start;
+    JointGeometry now;
+    Symmetric response, mass;
+    Impulses held;
+    Wrench sum;
+    Wide size;
+    /* A free hinge's batch ends here. */
+    Freedom travel, motor;
+    Wide motor_to_travel;
+    Wide lower, upper, frequency, damping_ratio, motor_speed, motor_most;
+} Batch;
+
+KERNEL size_t size_of_kind(int kind) {
+    return kind == FREE_HINGE ? offsetof(Batch, travel) : sizeof(Batch);
+}
+
+KERNEL Wide2 times(Symmetric matrix, Wide2 vector) {
+    return (Wide2){matrix.xx * vector.x + matrix.xy * vector.y,
+                   matrix.xy * vector.x + matrix.yy * vector.y};
+}
+
+/* By elimination, so that a row that holds nothing drops out. */
+KERNEL Symmetric invert(Symmetric matrix) {
+    Wide first = inverse_or_zero(matrix.xx), ratio = matrix.xy * first;
+    Wide second = inverse_or_zero(most(matrix.yy - matrix.xy * ratio, 1e-6F * matrix.yy));
+    return (Symmetric){first + ratio * ratio * second, -ratio * second, second};
+}
+
+KERNEL JointGeometry geometry_after(const Batch *batch, Both travel, int kind) {
+    JointPose pose = batch->start;
+    Wide2 turn_a = turn_by(travel.a.z), turn_b = turn_by(travel.b.z);
+    Wide2 swing_a = rotate(pose.arm_a, turn_a), swing_b = rotate(pose.arm_b, turn_b);
+    Wide2 shift = sub(first_two(travel.b), first_two(travel.a));
+    pose.arm_a = add(pose.arm_a, swing_a);
+    pose.arm_b = add(pose.arm_b, swing_b);
+    pose.gap = add(pose.gap, add(shift, sub(swing_b, swing_a)));
+    pose.angle += travel.b.z - travel.a.z;
+    pose.axis = add(pose.axis, rotate(pose.axis, turn_a));
+    switch (kind) {
+    case PHYS2D_PRISMATIC: return prismatic_geometry(&pose);
+    case PHYS2D_DISTANCE: return distance_geometry(&pose);
+    case PHYS2D_WELD: return weld_geometry(&pose);
+    case PHYS2D_WHEEL: return wheel_geometry(&pose);
+    default: return revolute_geometry(&pose);
+    }
+}
+
+KERNEL Freedom freedom_along(const Batch *batch, Jacobian row) {
+    Freedom freedom = {.coupling = {coupling(&batch->inverse, row, batch->now.lock[0].row),
+                                    coupling(&batch->inverse, row, batch->now.lock[1].row)}};
+    Wide unlocked = coupling(&batch->inverse, row, row);
+    freedom.reaction = times(batch->mass, freedom.coupling);
+    freedom.response = most(unlocked - dot(freedom.coupling, freedom.reaction), 1e-6F * unlocked);
+    freedom.mass = inverse_or_zero(freedom.response);
+    return freedom;
+}
+
+KERNEL void linearise(Batch *batch, Both travel, int kind) {
+    JointGeometry now = geometry_after(batch, travel, kind);
+    Jacobian first = now.lock[0].row, second = now.lock[1].row;
+    batch->now.lock[0] = now.lock[0];
+    batch->now.lock[1] = now.lock[1];
+    batch->response = (Symmetric){coupling(&batch->inverse, first, first),
+                                  coupling(&batch->inverse, first, second),
+                                  coupling(&batch->inverse, second, second)};
+    batch->mass = invert(batch->response);
+    if (kind == FREE_HINGE) return;
+    batch->now = now;
+    batch->travel = freedom_along(batch, now.travel.row);
+    batch->motor = freedom_along(batch, now.motor);
+    batch->motor_to_travel = coupling(&batch->inverse, now.travel.row, now.motor) -
+                             dot(batch->travel.coupling, batch->motor.reaction);
+}
+
+KERNEL void prepare(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
+    Quad arms = GATHER(solver->joints, arm_a_x, lanes.items);
+    Quad gap = GATHER(solver->joints, gap_x, lanes.items);
+    Quad forces = GATHER(solver->joints, lock_force, lanes.items);
+    batch->inverse = gather_inverses(solver->rows.inverse, lanes);
+    batch->start =
+        (JointPose){first_two(arms), last_two(arms), first_two(gap), gap.z, {ZERO, ZERO}, forces.w};
+    batch->size = gap.w;
+    batch->held = (Impulses){.lock = scale(first_two(forces), splat(solver->span))};
+    batch->sum = (Wrench){0};
+    if (kind != FREE_HINGE) {
+        Quad axis = GATHER(solver->joints, axis_x, lanes.items);
+        Quad drive = GATHER(solver->joints, frequency, lanes.items);
+        Quad driving = GATHER(solver->joints, spring_force, lanes.items);
+        batch->start.axis = first_two(axis);
+        batch->lower = axis.z;
+        batch->upper = axis.w;
+        /* A spring is stepped explicitly, to keep its energy; a stiffer one would blow up. */
+        batch->frequency = least(drive.x, splat(0.7F * solver->inverse_step));
+        batch->damping_ratio = drive.y;
+        batch->motor_speed = drive.z;
+        batch->motor_most = drive.w;
+        batch->held.limit = forces.z * solver->span;
+        batch->held.spring = driving.x * solver->span;
+        batch->held.motor = driving.y * solver->span;
+    }
+    linearise(batch, (Both){0}, kind);
+}
+
+KERNEL Wrench wrench_for(const Batch *batch, Impulses impulses, int kind) {
+    Wrench locks = add_wrenches(wrench_of(batch->now.lock[0].row, impulses.lock.x),
+                                wrench_of(batch->now.lock[1].row, impulses.lock.y));
+    if (kind == FREE_HINGE) return locks;
+    Wrench travel = wrench_of(batch->now.travel.row, impulses.limit + impulses.spring);
+    return add_wrenches(locks, add_wrenches(travel, wrench_of(batch->now.motor, impulses.motor)));
+}
+
+KERNEL void warm_start(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
+    Both velocity = gather_both(solver->rows.velocity, lanes);
+    apply(&velocity, &batch->inverse, wrench_for(batch, batch->held, kind));
+    scatter_both(solver->rows.velocity, lanes, velocity);
+}
+
+KERNEL void relinearise(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
+    linearise(batch, gather_both(solver->rows.travel, lanes), kind);
+    warm_start(solver, batch, lanes, kind);
+}
+
+/* Adds motor and spring to a change that has solved the locks. Returns the speed of travel left. */
+KERNEL Wide drive(const Solver *solver, const Batch *batch, Both velocity, Impulses *change) {
+    Wide turning = along(batch->now.motor, velocity) + dot(batch->motor.coupling, change->lock);
+    Wide wanted = batch->held.motor - batch->motor.mass * (turning - batch->motor_speed);
+    change->motor = within(wanted, batch->motor_most * solver->span) - batch->held.motor;
+
+    Wide speed = along(batch->now.travel.row, velocity) +
+                 dot(batch->travel.coupling, change->lock) + batch->motor_to_travel * change->motor;
+    Wide pull = solver->span * batch->frequency * batch->frequency * batch->now.travel.value;
+    Wide drag = 2 * solver->span * batch->damping_ratio * batch->frequency;
+    change->spring =
+        -(batch->travel.mass * (pull + drag * speed) + batch->held.spring) / (1 + drag);
+    return speed + batch->travel.response * change->spring;
+}
+
+/* Applies a change. Locks and limit remember `share` of it, for the next warm start. */
+KERNEL void commit(const Solver *solver, Batch *batch, Both *velocity, Impulses change, float share,
+                   int kind) {
+    Impulses *held = &batch->held, whole = *held;
+    if (kind != FREE_HINGE) {
+        change.lock = sub(change.lock, scale(batch->motor.reaction, change.motor));
+        change.lock = sub(change.lock, scale(batch->travel.reaction, change.limit + change.spring));
+        whole.limit += change.limit;
+        held->limit += share * change.limit;
+        whole.spring = held->spring += change.spring;
+        whole.motor = held->motor += change.motor;
+    }
+    whole.lock = add(whole.lock, change.lock);
+    held->lock = add(held->lock, scale(change.lock, splat(share)));
+    apply(velocity, &batch->inverse, wrench_for(batch, change, kind));
+    if (solver->tally) batch->sum = add_wrenches(batch->sum, wrench_for(batch, whole, kind));
+}
+
+/* The speed that draws an error toward the give that its load allows, negated. */
+KERNEL Wide mending(const Solver *solver, Wide error, Wide load, Wide size) {
+    Wide speed = (solver->correction * solver->inverse_step) * (error + solver->compliance * load);
+    return within(speed, JOINT_PUSH * solver->push_rate * size);
+}
+
+KERNEL Wide aim_limit(const Solver *solver, const Batch *batch, Wide speed, int kind) {
+    const Freedom *travel = &batch->travel;
+    Wide held = batch->held.limit, value = batch->now.travel.value;
+    Wide load = dot(travel->coupling, batch->held.lock) +
+                (travel->response + dot(travel->coupling, travel->reaction)) * held;
+    Wide size = kind == PHYS2D_REVOLUTE || kind == PHYS2D_WELD ? splat(1) : batch->size;
+    Wide room = JOINT_PUSH * size;
+    Wide down = allowed_closing(solver, value - batch->lower, most(load, ZERO), room);
+    Wide up = allowed_closing(solver, batch->upper - value, most(-load, ZERO), room);
+    Wide stopped = most(held - travel->mass * (speed + down), ZERO) +
+                   least(held - travel->mass * (speed - up), ZERO);
+    Wide fixed = -travel->mass * (speed + mending(solver, value - batch->lower, load, size));
+    return pick(batch->lower == batch->upper, fixed, stopped - held);
+}
+
+KERNEL Quad advanced(Quad travel, Quad velocity, float step) {
+    return (Quad){travel.x + step * velocity.x, travel.y + step * velocity.y,
+                  travel.z + step * velocity.z, ZERO};
+}
+
+/* Speeds are measured along the chord to where the drift would lead, so that swinging about an
+ * anchor opens no gap. */
+KERNEL void aim(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
+    Both travel = gather_both(solver->rows.travel, lanes);
+    Both velocity = gather_both(solver->rows.velocity, lanes);
+    travel = (Both){advanced(travel.a, velocity.a, solver->step),
+                    advanced(travel.b, velocity.b, solver->step)};
+    JointGeometry next = geometry_after(batch, travel, kind);
+    Wide2 error = {batch->now.lock[0].value, batch->now.lock[1].value};
+    Wide2 load = times(batch->response, batch->held.lock);
+    if (kind != FREE_HINGE) load = add(load, scale(batch->travel.coupling, batch->held.limit));
+    Wide2 excess = scale(sub((Wide2){next.lock[0].value, next.lock[1].value}, error),
+                         splat(solver->inverse_step));
+    excess.x += mending(solver, error.x, load.x, batch->size);
+    excess.y += mending(solver, error.y, load.y, kind == PHYS2D_PRISMATIC ? splat(1) : batch->size);
+    Impulses change = {.lock = negate(times(batch->mass, excess))};
+    if (kind != FREE_HINGE) {
+        Wide chord = (next.travel.value - batch->now.travel.value) * solver->inverse_step;
+        Wide speed = drive(solver, batch, velocity, &change);
+        speed += chord - along(batch->now.travel.row, velocity);
+        change.limit = aim_limit(solver, batch, speed, kind);
+    }
+    commit(solver, batch, &velocity, change, 1, kind);
+    scatter_both(solver->rows.velocity, lanes, velocity);
+}
+
+KERNEL void relax(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
+    Both velocity = gather_both(solver->rows.velocity, lanes);
+    Wide2 excess = {along(batch->now.lock[0].row, velocity),
+                    along(batch->now.lock[1].row, velocity)};
+    Impulses change = {.lock = negate(times(batch->mass, excess))};
+    if (kind != FREE_HINGE) {
+        Wide stop = -batch->travel.mass * drive(solver, batch, velocity, &change);
+        Wide whole = 2 * batch->held.limit;
+        Wide stopped = keep(whole > 0, most(stop, -whole)) + keep(whole < 0, least(stop, -whole));
+        change.limit = pick(batch->lower == batch->upper, stop, stopped);
+    }
+    commit(solver, batch, &velocity, change, 0.5F, kind);
+    scatter_both(solver->rows.velocity, lanes, velocity);
+}
+
+KERNEL void store_forces(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
+    const Impulses *held = &batch->held;
+    float rate = 1 / solver->span;
+    SCATTER(
+        solver->joints, lock_force, lanes.items,
+        (Quad){held->lock.x * rate, held->lock.y * rate, held->limit * rate, batch->start.length});
+    if (kind != FREE_HINGE) {
+        SCATTER(solver->joints, spring_force, lanes.items,
+                (Quad){held->spring * rate, held->motor * rate, ZERO, ZERO});
+    }
+    SCATTER(solver->joints, impulse_x, lanes.items,
+            (Quad){batch->sum.direction.x, batch->sum.direction.y, -batch->sum.a, batch->sum.b});
+}
+
+/* The commonest joint has a loop of its own; the others choose their geometry as they go. */
+#define TASK(pass)                                                                                 \
+    CONSTRAINT_TASK(pass) {                                                                        \
+        const Group group = *(const Group *)context;                                               \
+        const Solver solver = *group.solver;                                                       \
+        if (group.kind == FREE_HINGE) EACH_BATCH(pass, FREE_HINGE)                                 \
+        if (group.kind != FREE_HINGE) EACH_BATCH(pass, group.kind)                                 \
+    }
+
+TASK(prepare)
+TASK(warm_start)
+TASK(relinearise)
+TASK(aim)
+TASK(relax)
+TASK(store_forces)
+
+static size_t batch_size(int kind) { return size_of_kind(kind); }
+
+const ConstraintKernels OF_SET(joint_kernels) = {.batch_size = batch_size,
+                                                 .prepare = prepare_task,
+                                                 .warm_start = warm_start_task,
+                                                 .aim = aim_task,
+                                                 .relax = relax_task,
+                                                 .store = store_forces_task,
+                                                 .relinearise = relinearise_task};

@@ -1,0 +1,30 @@
+/* The wide kernels of one instruction set. */
+#ifndef ENGINE_KERNELS_KERNELS_H
+#define ENGINE_KERNELS_KERNELS_H
+
+#include "engine/kernels/data.h"
+#include "engine/support/pool.h"
+
+/* Each Task takes a Solver, and counts Rows in twos. */
+typedef struct {
+    Task restart, kick, drift, mark;
+} BodyKernels;
+
+/* Each Task takes a Group, and counts batches. */
+typedef struct {
+    size_t (*batch_size)(int kind);
+    Task prepare, warm_start, aim, relax, store;
+    Task tally;       /* contacts only */
+    Task relinearise; /* joints only; also warm-starts */
+} ConstraintKernels;
+
+typedef struct {
+    size_t width;
+    Task collide; /* takes a NarrowPhase, and counts chunks */
+    const BodyKernels *bodies;
+    const ConstraintKernels *contacts, *joints;
+} Kernels;
+
+extern const Kernels kernels_scalar, kernels_sse2, kernels_avx2, kernels_neon;
+
+#endif

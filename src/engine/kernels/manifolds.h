@@ -1,0 +1,200 @@
+/* Where two pieces are closest. There is always an answer, however far apart they are. */
+#ifndef ENGINE_KERNELS_MANIFOLDS_H
+#define ENGINE_KERNELS_MANIFOLDS_H
+
+#include "engine/kernels/set.h"
+
+/* As shares of the pair's size. */
+#define SAME_FACE 5e-4F  /* b's face must beat a's by this much to be taken */
+#define SAME_POINT 0.02F /* two points nearer than this are one */
+
+/* A piece, with its centre measured from the centre of the second piece. */
+typedef struct {
+    Wide2 center, rotation;
+    Wide radius;
+    const Row *hull_rows;
+    int32_t first_row[WIDTH];
+    int vertex_count; /* the most in any lane; the others repeat theirs */
+    bool one_hull;    /* in all lanes */
+} WidePiece;
+
+/* Points of b's surface, from its centre: `along` the tangent, and `height` along the normal. */
+typedef struct {
+    Wide2 normal;
+    Wide gap[2], along[2], height[2];
+} Manifold;
+
+typedef struct {
+    Wide2 from, to, normal;
+} Edge;
+
+typedef struct {
+    Wide2 vertex[MAX_VERTICES + 1], normal[MAX_VERTICES];
+    int count;
+} Polygon;
+
+KERNEL Quad hull_row(const WidePiece *piece, int index) {
+    if (!piece->one_hull) return GATHER(piece->hull_rows + index, x, piece->first_row);
+    const Row *row = &piece->hull_rows[piece->first_row[0] + index];
+    return (Quad){splat(row->x), splat(row->y), splat(row->z), splat(row->w)};
+}
+
+KERNEL Edge pick_edge(Mask mask, Edge yes, Edge no) {
+    return (Edge){pick2(mask, yes.from, no.from), pick2(mask, yes.to, no.to),
+                  pick2(mask, yes.normal, no.normal)};
+}
+
+KERNEL Manifold circle_manifold(Wide2 normal, Wide distance, const WidePiece *a,
+                                const WidePiece *b) {
+    return (Manifold){normal,
+                      {distance - (a->radius + b->radius), splat(UNBOUNDED)},
+                      {ZERO, ZERO},
+                      {-b->radius, -b->radius}};
+}
+
+KERNEL Manifold collide_circles(const WidePiece *a, const WidePiece *b) {
+    Wide distance = root(dot(a->center, a->center));
+    return circle_manifold(unit_of(negate(a->center), distance), distance, a, b);
+}
+
+KERNEL Manifold collide_polygon_circle(const WidePiece *a, const WidePiece *b) {
+    Wide2 center = unrotate(negate(a->center), a->rotation);
+    Wide best = splat(-INFINITY);
+    Edge edge = {0};
+    Quad row = hull_row(a, 0);
+    for (int i = 0; i < a->vertex_count; i++) {
+        Quad next = hull_row(a, i + 1);
+        Wide distance = dot(last_two(row), sub(center, first_two(row)));
+        edge = pick_edge(distance > best, (Edge){first_two(row), first_two(next), last_two(row)},
+                         edge);
+        best = most(distance, best);
+        row = next;
+    }
+    Mask before = cross(edge.normal, sub(center, edge.from)) < 0;
+    Mask beyond = cross(edge.normal, sub(center, edge.to)) > 0;
+    Wide2 from_corner = sub(center, pick2(before, edge.from, edge.to));
+    Wide length = root(dot(from_corner, from_corner));
+    Wide2 normal = pick2(before | beyond, unit_of(from_corner, length), edge.normal);
+    return circle_manifold(rotate(normal, a->rotation), pick(before | beyond, length, best), a, b);
+}
+
+KERNEL void pose_polygon(const WidePiece *piece, int count, Polygon *polygon) {
+    polygon->count = count;
+    for (int i = 0; i <= count; i++) {
+        Quad row = hull_row(piece, i);
+        polygon->vertex[i] = add(piece->center, rotate(first_two(row), piece->rotation));
+        if (i < count) polygon->normal[i] = rotate(last_two(row), piece->rotation);
+    }
+}
+
+KERNEL Edge edge_of(const Polygon *polygon, int index) {
+    return (Edge){polygon->vertex[index], polygon->vertex[index + 1], polygon->normal[index]};
+}
+
+/* The separating-axis test: the edge of `own` that `other` is farthest outside, and how far. */
+KERNEL Wide best_edge(const Polygon *own, const Polygon *other, Edge *edge) {
+    Wide best = splat(-INFINITY);
+    *edge = edge_of(own, 0);
+    for (int i = 0; i < own->count; i++) {
+        Wide nearest = dot(own->normal[i], other->vertex[0]);
+        for (int j = 1; j < other->count; j++) {
+            nearest = least(dot(own->normal[i], other->vertex[j]), nearest);
+        }
+        Wide distance = nearest - dot(own->normal[i], own->vertex[i]);
+        if (i > 0) *edge = pick_edge(distance > best, edge_of(own, i), *edge);
+        best = most(distance, best);
+    }
+    return best;
+}
+
+/* The edge that faces most squarely against `normal`. */
+KERNEL Edge facing_edge(const Polygon *polygon, Wide2 normal) {
+    Edge edge = edge_of(polygon, 0);
+    Wide best = dot(edge.normal, normal);
+    for (int i = 1; i < polygon->count; i++) {
+        Wide facing = dot(polygon->normal[i], normal);
+        edge = pick_edge(facing < best, edge_of(polygon, i), edge);
+        best = least(facing, best);
+    }
+    return edge;
+}
+
+/* Two edges, one measured across the face of the other: `from` is high and `to` is low. */
+typedef struct {
+    Wide face_low, face_high, low, high;
+    Wide gap_low, gap_high;
+} Shadow;
+
+KERNEL Shadow shadow_of(Edge face, Edge incident) {
+    return (Shadow){cross(face.normal, face.from),
+                    cross(face.normal, face.to),
+                    cross(face.normal, incident.to),
+                    cross(face.normal, incident.from),
+                    dot(face.normal, sub(incident.to, face.from)),
+                    dot(face.normal, sub(incident.from, face.from))};
+}
+
+/* The ends of the part of the incident edge that lies over the face. `flipped`: the face is b's. */
+KERNEL Manifold clip_to_face(Edge face, Shadow shadow, Mask flipped, Wide radii, Wide radius_b,
+                             Wide size) {
+    Wide low = most(shadow.face_low, shadow.low), high = least(shadow.face_high, shadow.high);
+    Wide slope = (shadow.gap_high - shadow.gap_low) / most(shadow.high - shadow.low, 1e-6F * size);
+    Wide gap_low = shadow.gap_low + slope * (least(low, shadow.high) - shadow.low);
+    Wide gap_high = shadow.gap_high + slope * (most(high, shadow.low) - shadow.high);
+    Wide gap[2] = {pick(flipped, gap_low, gap_high), pick(flipped, gap_high, gap_low)};
+    Wide level = dot(face.normal, face.from);
+    Manifold manifold = {
+        pick2(flipped, negate(face.normal), face.normal),
+        {gap[0] - radii, gap[1] - radii},
+        {pick(flipped, low, -high), pick(flipped, high, -low)},
+        {pick(flipped, -level, level + gap[0]) - radius_b,
+         pick(flipped, -level, level + gap[1]) - radius_b},
+    };
+    Mask one = high - low < SAME_POINT * size;
+    manifold.gap[0] = pick(one & (gap[1] < gap[0]), splat(UNBOUNDED), manifold.gap[0]);
+    manifold.gap[1] = pick(one & (gap[1] >= gap[0]), splat(UNBOUNDED), manifold.gap[1]);
+    return manifold;
+}
+
+/* Where two corners are the closest features, no face gives the right normal. */
+KERNEL void prefer_corners(Manifold *manifold, Edge face, Edge incident, Shadow shadow,
+                           Mask flipped, Wide radii, Wide radius_b, Wide size) {
+    Mask below = shadow.high<shadow.face_low, above = shadow.low> shadow.face_high;
+    Mask use_high = below | (~above & (shadow.gap_high < shadow.gap_low));
+    Wide place = pick(use_high, shadow.high, shadow.low);
+    Mask outside = (place < shadow.face_low) | (place > shadow.face_high);
+    Wide2 near = pick2(use_high, incident.from, incident.to);
+    Wide2 far = pick2(use_high, incident.to, incident.from);
+    Wide2 corner = pick2(place < shadow.face_low, face.from, face.to), between = sub(near, corner);
+    Wide length = root(dot(between, between));
+    Mask corners = outside & (below | above | (dot(between, sub(far, near)) >= 0)) &
+                   (dot(between, face.normal) > -SAME_FACE * size) & (length > SAME_FACE * size);
+    Wide2 normal = scale(between, pick(flipped, -1 / length, 1 / length));
+    Wide2 on_b = pick2(flipped, corner, near);
+    manifold->normal = pick2(corners, normal, manifold->normal);
+    manifold->gap[0] = pick(corners, length - radii, manifold->gap[0]);
+    manifold->gap[1] = pick(corners, splat(UNBOUNDED), manifold->gap[1]);
+    manifold->along[0] = pick(corners, cross(on_b, normal), manifold->along[0]);
+    manifold->height[0] = pick(corners, dot(on_b, normal) - radius_b, manifold->height[0]);
+}
+
+/* Segments are polygons of two vertices. */
+KERNEL Manifold collide_polygons(const WidePiece *a, int count_a, const WidePiece *b, int count_b,
+                                 Wide size) {
+    Polygon first, second;
+    pose_polygon(a, count_a, &first);
+    pose_polygon(b, count_b, &second);
+    Edge of_a, of_b;
+    Wide outside_a = best_edge(&first, &second, &of_a);
+    Mask flipped = best_edge(&second, &first, &of_b) > outside_a + SAME_FACE * size;
+    Edge face = pick_edge(flipped, of_b, of_a);
+    Edge incident =
+        pick_edge(flipped, facing_edge(&first, face.normal), facing_edge(&second, face.normal));
+    Shadow shadow = shadow_of(face, incident);
+    Wide radii = a->radius + b->radius;
+    Manifold manifold = clip_to_face(face, shadow, flipped, radii, b->radius, size);
+    prefer_corners(&manifold, face, incident, shadow, flipped, radii, b->radius, size);
+    return manifold;
+}
+
+#endif

@@ -1,0 +1,278 @@
+/* The narrow phase: from pairs to the contacts that could matter in this stage.
+ *
+ * A contact is a plane that the solver keeps the two from crossing. For pieces that are still
+ * apart, the plane between their present closest points may lie across a path that would miss. So
+ * the pieces are carried forward to when they would cross it and asked again, until the answer
+ * stands. Only pairs that need another round are given one. */
+#include "engine/kernels/manifolds.h"
+
+enum { MAX_ROUNDS = 8 };
+
+/* As shares of the pair's size. */
+#define TOUCHING 1e-3F
+#define WORTH_ASKING_AGAIN 0.01F /* sideways motion before the crossing */
+#define STAGE_TRAVEL 0.5F        /* the most that one stage is trusted with */
+#define STAGE_TURN 0.25F         /* the same in radians */
+/* A body up to this many times heavier than another gets no extra stiffness in advance. */
+#define EASY_MASS_RATIO 4.0F
+
+typedef struct {
+    int32_t slot[CHUNK_PAIRS + MAX_WIDTH], pair[CHUNK_PAIRS + MAX_WIDTH];
+    int32_t a[CHUNK_PAIRS + MAX_WIDTH], b[CHUNK_PAIRS + MAX_WIDTH];
+    float time[CHUNK_PAIRS + MAX_WIDTH];
+    int count;
+} Work;
+
+typedef struct {
+    WidePiece piece;
+    Wide2 velocity, offset;
+    Wide spin, size, reach, margin, inverse_mass;
+} Mover;
+
+/* A point of a manifold, from the centres of mass, as it would be at the start of the stage. */
+typedef struct {
+    Wide gap, arm_a, arm_b, height_a, height_b, closing;
+    Wide wait; /* until it is crossed, from the time that it was found for */
+} Approach;
+
+KERNEL void find_hulls(const Model *model, const int32_t *pieces, WidePiece *wide) {
+    int32_t differences = 0;
+    wide->hull_rows = model->hull_rows.items;
+    wide->vertex_count = 0;
+    for (int lane = 0; lane < WIDTH; lane++) {
+        const Piece *piece = &model->solids.items[pieces[lane]];
+        wide->first_row[lane] = piece->hull * HULL_ROWS;
+        differences |= wide->first_row[lane] ^ wide->first_row[0];
+        if (piece->vertex_count > wide->vertex_count) wide->vertex_count = piece->vertex_count;
+    }
+    wide->one_hull = differences == 0;
+}
+
+KERNEL void gather_mover(const Placement *placements, const int32_t *pieces, Mover *mover) {
+    Quad motion = GATHER(placements, velocity_x, pieces);
+    Quad frame = GATHER(placements, cosine, pieces), scales = GATHER(placements, size, pieces);
+    mover->piece.center = (Wide2){-ZERO, -ZERO};
+    mover->piece.rotation = first_two(frame);
+    mover->piece.radius = motion.w;
+    mover->velocity = first_two(motion);
+    mover->offset = last_two(frame);
+    mover->spin = motion.z;
+    mover->size = scales.x;
+    mover->reach = scales.y;
+    mover->margin = scales.z;
+    mover->inverse_mass = scales.w;
+}
+
+/* Returns how far the piece's centre has gone. */
+KERNEL Wide2 carry_forward(Mover *mover, Wide time) {
+    Wide2 turn = turn_by(mover->spin * time), swing = rotate(mover->offset, turn);
+    mover->piece.rotation = add(mover->piece.rotation, rotate(mover->piece.rotation, turn));
+    mover->offset = add(mover->offset, swing);
+    return add(scale(mover->velocity, time), swing);
+}
+
+KERNEL Approach approach_of(const Manifold *manifold, int point, const Mover *a, const Mover *b,
+                            Wide time, Wide size) {
+    Wide2 normal = manifold->normal, from_a = sub(a->offset, a->piece.center);
+    Wide gap = manifold->gap[point];
+    Approach result = {.arm_a = manifold->along[point] + cross(from_a, normal),
+                       .arm_b = manifold->along[point] + cross(b->offset, normal),
+                       .height_a = manifold->height[point] - gap + dot(from_a, normal),
+                       .height_b = manifold->height[point] + dot(b->offset, normal)};
+    result.closing = dot(normal, sub(a->velocity, b->velocity)) +
+                     (a->spin * result.arm_a - b->spin * result.arm_b);
+    result.gap = most(gap + time * result.closing, least(gap, ZERO));
+    result.gap = pick(gap < UNBOUNDED, result.gap, gap);
+    result.wait = keep(gap > TOUCHING * size,
+                       pick(result.closing > 0, gap / result.closing, splat(UNBOUNDED)));
+    return result;
+}
+
+KERNEL Approach pick_approach(Mask mask, Approach yes, Approach no) {
+    return (Approach){pick(mask, yes.gap, no.gap),           pick(mask, yes.arm_a, no.arm_a),
+                      pick(mask, yes.arm_b, no.arm_b),       pick(mask, yes.height_a, no.height_a),
+                      pick(mask, yes.height_b, no.height_b), pick(mask, yes.closing, no.closing),
+                      pick(mask, yes.wait, no.wait)};
+}
+
+/* How far a turning piece can stray from the straight line that `closing` assumes. */
+KERNEL Wide swerve(const Mover *mover, float duration) {
+    Wide turn = mover->spin * duration;
+    return mover->reach * least(turn * turn, splat(2));
+}
+
+/* A piece that is nearly a centred circle looks the same however it turns. */
+KERNEL Wide telling_spin(const Mover *mover, Wide inverse_size) {
+    return magnitude(mover->spin) * least(2 * mover->reach * inverse_size, splat(1));
+}
+
+KERNEL Wide haste_of(Wide2 normal, Approach point, const Mover *a, const Mover *b,
+                     Wide inverse_size, float duration) {
+    Wide sliding = cross(sub(b->velocity, a->velocity), normal) +
+                   (a->spin * (point.height_a - a->piece.radius) -
+                    b->spin * (point.height_b + b->piece.radius));
+    Wide speed = root(sliding * sliding + point.closing * point.closing);
+    Wide spin = most(telling_spin(a, inverse_size), telling_spin(b, inverse_size));
+    return most(speed * inverse_size * (duration / STAGE_TRAVEL), spin * (duration / STAGE_TURN));
+}
+
+/* What the contact carried last; or, negated, what a heavy body is about to put on it. */
+KERNEL Wide load_of(const NarrowPhase *phase, const int32_t *pairs, Approach point, const Mover *a,
+                    const Mover *b) {
+    Quad forces = GATHER(phase->pairs, forces, pairs);
+    Wide force = forces.x + most(forces.y, ZERO);
+    Wide heavier = least(a->inverse_mass, b->inverse_mass);
+    Wide excess = most(most(a->inverse_mass, b->inverse_mass) / heavier - EASY_MASS_RATIO, ZERO);
+    Wide slowing = most(point.closing, ZERO) * (1 / phase->duration) + phase->gravity;
+    Mask closes = (heavier > 0) & (point.gap < slowing * (phase->duration * phase->duration));
+    return pick(force > 0, force * (a->inverse_mass + b->inverse_mass),
+                keep(closes, -excess * slowing));
+}
+
+KERNEL Manifold manifold_of(const Model *model, const Work *work, int at, Mover *a, Mover *b,
+                            Wide size, PairClass shapes) {
+    if (shapes == CIRCLE_CIRCLE) return collide_circles(&a->piece, &b->piece);
+    find_hulls(model, work->a + at, &a->piece);
+    if (shapes == POLYGON_CIRCLE) return collide_polygon_circle(&a->piece, &b->piece);
+    find_hulls(model, work->b + at, &b->piece);
+    if (shapes == POLYGON_POLYGON) return collide_polygons(&a->piece, 4, &b->piece, 4, size);
+    return collide_polygons(&a->piece, a->piece.vertex_count, &b->piece, b->piece.vertex_count,
+                            size);
+}
+
+/* Writes one batch of contacts, with a negative haste for those that cannot matter. Returns the
+ * time at which to ask each again, or UNBOUNDED. */
+KERNEL Wide write_contacts(const NarrowPhase *phase, const Work *work, int at, Manifold manifold,
+                           const Mover *a, const Mover *b, Wide time, bool two_points) {
+    Wide size = least(a->size, b->size), inverse_size = 1 / size;
+    Wide margin =
+        most(a->margin, b->margin) + (swerve(a, phase->duration) + swerve(b, phase->duration));
+    Approach first = approach_of(&manifold, 0, a, b, time, size), second = first, chief = first;
+    Mask matters = first.gap < margin + most(first.closing, ZERO) * phase->duration, both = {0};
+    if (two_points) {
+        second = approach_of(&manifold, 1, a, b, time, size);
+        Mask also = second.gap < margin + most(second.closing, ZERO) * phase->duration;
+        both = matters & also;
+        chief = pick_approach(also & (~matters | (second.gap < first.gap)), second, first);
+        chief.wait = least(first.wait, second.wait);
+        first = pick_approach(both, first, chief);
+        matters |= also;
+    }
+    const int32_t *slots = work->slot + at;
+    Wide haste = haste_of(manifold.normal, chief, a, b, inverse_size, phase->duration);
+    SCATTER(phase->contacts, normal_x, slots,
+            (Quad){manifold.normal.x, manifold.normal.y, first.gap,
+                   pick(both, second.gap, splat(UNBOUNDED))});
+    SCATTER(phase->contacts, arm, slots,
+            (Quad){first.arm_a, first.arm_b, second.arm_a, second.arm_b});
+    SCATTER(phase->contacts, lever_a, slots,
+            (Quad){-chief.height_a, -chief.height_b, size, pick(matters, haste, splat(-1))});
+    SCATTER(phase->contacts, strain, slots,
+            (Quad){load_of(phase, work->pair + at, chief, a, b) * inverse_size, load(work->a + at),
+                   load(work->b + at), load(work->pair + at)});
+
+    Wide sideways = magnitude(cross(sub(b->velocity, a->velocity), manifold.normal)) +
+                    (magnitude(a->spin) * a->reach + magnitude(b->spin) * b->reach);
+    return pick(sideways * chief.wait > WORTH_ASKING_AGAIN * size, time + chief.wait,
+                splat(UNBOUNDED));
+}
+
+KERNEL Wide collide_batch(const NarrowPhase *phase, const Work *work, int at, bool later,
+                          PairClass shapes) {
+    Mover a, b;
+    gather_mover(phase->placements, work->a + at, &a);
+    gather_mover(phase->placements, work->b + at, &b);
+    Quad center_a = GATHER(phase->placements, x, work->a + at);
+    Quad center_b = GATHER(phase->placements, x, work->b + at);
+    a.piece.center = add(sub(first_two(center_a), first_two(center_b)),
+                         sub(last_two(center_a), last_two(center_b)));
+    Wide time = later ? load(work->time + at) : ZERO;
+    if (later) {
+        a.piece.center = add(a.piece.center, sub(carry_forward(&a, time), carry_forward(&b, time)));
+    }
+    Manifold manifold = manifold_of(phase->model, work, at, &a, &b, least(a.size, b.size), shapes);
+    return write_contacts(phase, work, at, manifold, &a, &b, time, shapes >= POLYGON_POLYGON);
+}
+
+KERNEL void move_work(Work *work, int from, int to) {
+    work->slot[to] = work->slot[from];
+    work->pair[to] = work->pair[from];
+    work->a[to] = work->a[from];
+    work->b[to] = work->b[from];
+    work->time[to] = work->time[from];
+}
+
+/* Leaves in `work` the pairs that want another round. */
+KERNEL void collide_round(const NarrowPhase *phase, Work *work, bool later, PairClass shapes) {
+    int count = work->count;
+    for (int lane = count; lane % WIDTH != 0; lane++) move_work(work, count - 1, lane);
+    work->count = 0;
+    for (int at = 0; at < count; at += WIDTH) {
+        Wide again = collide_batch(phase, work, at, later, shapes);
+        store(work->time + at, again);
+        for (unsigned lanes = lanes_of(again < phase->duration); lanes; lanes &= lanes - 1) {
+            int from = at + __builtin_ctz(lanes);
+            if (from < count) move_work(work, from, work->count++);
+        }
+    }
+}
+
+/* A pair that is no contact forgets its forces. Written without a branch, which would be a guess.
+ */
+KERNEL void forget_unless(bool kept, Pair *pair, ContactForces *spare) {
+    ContactForces *targets[2] = {&pair->forces, spare};
+    *targets[kept] = (ContactForces){0};
+}
+
+static void cull(const NarrowPhase *phase, const Chunk *chunk, Work *work) {
+    ContactForces spare;
+    int count = 0;
+    for (int32_t i = chunk->first; i < chunk->first + chunk->count; i++) {
+        int32_t a = pair_a(phase->pairs[i].key), b = pair_b(phase->pairs[i].key);
+        if (phase->stirring && !(phase->stirring[a] | phase->stirring[b])) continue;
+        bool near = bounds_overlap(&phase->bounds[a], &phase->bounds[b]);
+        forget_unless(near, &phase->pairs[i], &spare);
+        work->pair[count] = i;
+        work->a[count] = a;
+        work->b[count] = b;
+        count += near;
+    }
+    for (int i = 0; i < count; i++) {
+        work->slot[i] = chunk->first + i;
+        work->time[i] = 0;
+    }
+    work->count = count;
+}
+
+static void list_kept(const NarrowPhase *phase, Chunk *chunk) {
+    const int32_t *body_of = phase->model->body_of_solid.items;
+    ContactForces spare;
+    int32_t count = 0;
+    for (int32_t i = chunk->first; i < chunk->first + chunk->tested; i++) {
+        Contact *contact = &phase->contacts[i];
+        bool kept = contact->haste >= 0;
+        forget_unless(kept, &phase->pairs[contact->pair], &spare);
+        contact->a = body_of[contact->a];
+        contact->b = body_of[contact->b];
+        phase->kept[chunk->first + count] = i;
+        count += kept;
+    }
+    chunk->kept = count;
+}
+
+void OF_SET(collide_chunks)(void *context, size_t begin, size_t end) {
+    const NarrowPhase phase = *(const NarrowPhase *)context;
+    Work work;
+    for (Chunk *chunk = phase.chunks + begin; chunk < phase.chunks + end; chunk++) {
+        PairClass shapes = pair_class(phase.pairs[chunk->first].key);
+        cull(&phase, chunk, &work);
+        chunk->tested = work.count;
+        for (int round = 0; round < MAX_ROUNDS && work.count > 0; round++) {
+            if (shapes == CIRCLE_CIRCLE) collide_round(&phase, &work, round > 0, CIRCLE_CIRCLE);
+            if (shapes == POLYGON_CIRCLE) collide_round(&phase, &work, round > 0, POLYGON_CIRCLE);
+            if (shapes == POLYGON_POLYGON) collide_round(&phase, &work, round > 0, POLYGON_POLYGON);
+            if (shapes == LARGE_POLYGONS) collide_round(&phase, &work, round > 0, LARGE_POLYGONS);
+        }
+        list_kept(&phase, chunk);
+    }
+}

@@ -1,0 +1,13 @@
+/* What each kernel file adds to its instruction set's table. */
+#ifndef ENGINE_KERNELS_SET_H
+#define ENGINE_KERNELS_SET_H
+
+#include "engine/kernels/kernels.h"
+#include "engine/kernels/plane.h"
+
+void OF_SET(collide_chunks)(void *context, size_t begin, size_t end);
+extern const BodyKernels OF_SET(body_kernels);
+extern const ConstraintKernels OF_SET(contact_kernels);
+extern const ConstraintKernels OF_SET(joint_kernels);
+
+#endif

@@ -1,0 +1,30 @@
+/* Instruction sets and phases, by name. */
+#include "engine/options.h"
+
+const Kernels *kernels_for(phys2d_simd simd) {
+    switch (simd == PHYS2D_SIMD_AUTO ? phys2d_best_simd() : simd) {
+    case PHYS2D_SIMD_SCALAR: return &kernels_scalar;
+#if defined(__x86_64__)
+    case PHYS2D_SIMD_SSE2: return &kernels_sse2;
+    case PHYS2D_SIMD_AVX2: return __builtin_cpu_supports("avx2") ? &kernels_avx2 : NULL;
+#elif defined(__aarch64__)
+    case PHYS2D_SIMD_NEON: return &kernels_neon;
+#endif
+    default: return NULL;
+    }
+}
+
+bool phys2d_simd_available(phys2d_simd simd) { return kernels_for(simd) != NULL; }
+
+phys2d_simd phys2d_best_simd(void) {
+    int simd = PHYS2D_SIMD_NEON;
+    while (!phys2d_simd_available((phys2d_simd)simd)) simd--;
+    return (phys2d_simd)simd;
+}
+
+const char *phys2d_phase_name(phys2d_phase phase) {
+    static const char *const names[PHYS2D_PHASE_COUNT] = {
+        "actions", "broad",     "narrow", "islands", "prepare",
+        "solve",   "integrate", "guard",  "sleep",   "report"};
+    return (unsigned)phase < PHYS2D_PHASE_COUNT ? names[phase] : NULL;
+}
