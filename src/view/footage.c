@@ -176,9 +176,11 @@ bool footage_shoot(Footage *footage, const ViewRequest *request, FootageLimits l
         return fail(failure, "there is no frame %d: the run ends at frame %d", request->frame,
                     recording_last(main_run)->frame);
     /* A still shows one frame, whatever was kept of those before it. */
-    if (main_run->stride > 1 && limits.last_frame == INT32_MAX)
-        footage_note(footage, "The run is sampled to keep the file small: 1 frame in %zu is kept.",
-                     main_run->stride);
+    for (size_t run = 0; run < footage->run_count && limits.last_frame == INT32_MAX; run++)
+        if (footage->runs[run].stride > 1)
+            footage_note(footage,
+                         "The %s is sampled to keep the file small: 1 frame in %zu is kept.",
+                         run == 0 ? "run" : "ghost", footage->runs[run].stride);
     return true;
 }
 

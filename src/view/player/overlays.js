@@ -66,8 +66,10 @@ export function drawContacts(pen, player) {
   const { camera } = player;
   const contacts = player.contacts();
   const largest = contacts.reduce((most, { normal }) => Math.max(most, normal), 0);
-  const radius = contacts.length > 400 ? 1.5 : 2.75;
-  pen.fillStyle = pen.strokeStyle = colours.contact;
+  // In a crowd, coloured dots would be lost among the bodies.
+  const crowded = contacts.length > 400;
+  const radius = crowded ? 1.25 : 3;
+  pen.fillStyle = pen.strokeStyle = crowded ? colours.text : colours.contact;
   pen.lineWidth = radius * 0.6;
   for (const { x, y, nx, ny, normal, friction } of contacts) {
     const [px, py] = camera.toScreen([x, y]);

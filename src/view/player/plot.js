@@ -8,6 +8,8 @@ import { colours } from "player/theme.js";
 /** @import { Run } from "player/run.js" */
 
 const MARGIN = 4;
+/** Pixels at the right for the highest and lowest values. */
+const GUTTER = 62;
 
 /**
  * @param {Run[]} runs
@@ -55,7 +57,7 @@ export class Plot {
     this.#canvas.setAttribute("aria-label", `${name} over time`);
     const seek = (/** @type {PointerEvent} */ { buttons, offsetX }) => {
       const { first, last } = player.run;
-      if (buttons & 1) player.seek(first + (offsetX / this.#canvas.clientWidth) * (last - first));
+      if (buttons & 1) player.seek(first + (offsetX / (this.#canvas.clientWidth - GUTTER)) * (last - first));
     };
     this.#canvas.addEventListener("pointerdown", seek);
     this.#canvas.addEventListener("pointermove", seek);
@@ -80,7 +82,7 @@ export class Plot {
    */
   #pixelOf(frame, width) {
     const { first, last } = this.#player.run;
-    return ((frame - first) / (last - first || 1)) * width;
+    return ((frame - first) / (last - first || 1)) * (width - GUTTER);
   }
 
   /**
@@ -119,24 +121,24 @@ export class Plot {
     const key = `${track} ${width}`;
     if (this.#curves.key !== key) this.#curves = { key, ...this.#trace(track, width, height) };
     const { paths, range } = this.#curves;
+    pen.fillStyle = colours.stage;
+    pen.fillRect(0, 0, width - GUTTER, height);
     for (let i = paths.length - 1; i >= 0; i--) {
       pen.strokeStyle = i ? colours.ghost : colours.accent;
       pen.lineWidth = 1.5;
       pen.stroke(paths[i]);
     }
     pen.fillStyle = colours.text;
-    pen.fillRect(Math.min(this.#pixelOf(player.frame, width), width - 1), 0, 1, height);
+    pen.fillRect(this.#pixelOf(player.frame, width), 0, 1, height);
+    pen.clearRect(width - GUTTER + 1, 0, GUTTER, height);
     if (!(range[1] > range[0])) return;
     pen.font = "10px system-ui, sans-serif";
     pen.textAlign = "right";
     pen.fillStyle = colours.quiet;
-    pen.strokeStyle = colours.stage;
-    pen.lineWidth = 4;
     range.forEach((value, i) => {
       // Where the range is narrow, three digits would show one number twice.
       const text = brief(range[0]) === brief(range[1]) ? String(value) : brief(value);
-      pen.strokeText(text, width - 4, i ? 10 : height - 3);
-      pen.fillText(text, width - 4, i ? 10 : height - 3);
+      pen.fillText(text, width, i ? 11 : height - 2, GUTTER - 3);
     });
   }
 }

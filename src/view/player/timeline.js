@@ -59,7 +59,7 @@ function caption({ marks, run, ghost, frame, playing, shows }) {
     .map((mark) => (mark.frame === frame ? mark.text : `frame ${mark.frame}: ${mark.text}`));
   if (ghost && shows.ghost && ghost.nearestFrame(frame) !== frame) {
     const within = frame > ghost.first && frame < ghost.last;
-    lines.unshift(`the ghost's trace lacks this frame${within ? ": dashes are an estimate" : ""}`);
+    lines.unshift(`the ghost lacks this frame${within ? ": dashes are an estimate" : ""}`);
   }
   return summarise(lines);
 }
