@@ -11,6 +11,9 @@ import { colours } from "player/theme.js";
 
 /** A body smaller than this, in pixels, is drawn this large rather than vanish. */
 const LEAST_REACH = 2;
+/** An edge would swallow a tiny body, and a small one gets a fine edge. */
+const TINY_REACH = 5;
+const SMALL_REACH = 20;
 const PICK_MARGIN = 6;
 
 /** @type {WeakMap<Figure, Outline[]>} */
@@ -104,8 +107,10 @@ function drawBody(pen, player, body, pose) {
       stroke(pen, path, fixed ? colours.sceneryEdge : colour, 2.5 * pixel);
     } else {
       fill(pen, path, colour);
-      // An edge would swallow a tiny body, and costs most where there are most.
-      if (fixed || reach > 4) stroke(pen, path, fixed ? colours.sceneryEdge : colours.edge, pixel);
+      // Under one device pixel, a browser draws a hairline, which is far cheaper than a stroke.
+      const width = reach < SMALL_REACH ? (0.95 * pixel) / devicePixelRatio : pixel;
+      if (fixed) stroke(pen, path, colours.sceneryEdge, width);
+      else if (reach > TINY_REACH) stroke(pen, path, colours.edge, width);
       if (kind === "belt") stroke(pen, path, colours.quiet, 2.5 * pixel, 6 * pixel);
     }
   });
