@@ -11,8 +11,9 @@ enum { NAMES_LISTED = 3, WARNING_CAPACITY = 1024 };
 
 /* Few simulated things are this large in metres, and few sprites smaller in pixels. */
 #define PIXEL_SIZE 10.0
-/* Gravity beyond this is in pixels too. */
+/* Gravity beyond this is probably in pixels too, and then a smaller size is evidence enough. */
 #define PIXEL_GRAVITY 90.0
+#define PIXEL_SIZE_UNDER_PIXEL_GRAVITY 2.0
 
 typedef struct {
     const Scenario *scenario;
@@ -63,9 +64,11 @@ static double size_of_shape(const phys2d_shape *shape) {
 static void warn_of_pixels(const Warner *warner) {
     const phys2d_scene *scene = &warner->scenario->scene;
     if (warner->scenario->units_per_meter != 1) return;
+    bool pixel_gravity = vec_length(scene->gravity) >= PIXEL_GRAVITY;
+    double threshold = pixel_gravity ? PIXEL_SIZE_UNDER_PIXEL_GRAVITY : PIXEL_SIZE;
     int32_t smallest = PHYS2D_NONE;
     double least = INFINITY;
-    for (int32_t i = 0; i < scene->body_count && least >= PIXEL_SIZE; i++) {
+    for (int32_t i = 0; i < scene->body_count && least >= threshold; i++) {
         const phys2d_body *body = &scene->bodies[i];
         if (body->type != PHYS2D_DYNAMIC || body->shape_count == 0) continue;
         double size = 0;
@@ -74,12 +77,12 @@ static void warn_of_pixels(const Warner *warner) {
         if (size < least) smallest = i;
         least = lesser(least, size);
     }
-    if (smallest == PHYS2D_NONE || least < PIXEL_SIZE) return;
+    if (smallest == PHYS2D_NONE || least < threshold) return;
     say(warner,
         "the scene looks drawn in pixels: its smallest dynamic body, %s, is %s m across. Use "
         "metres, or set \"units_per_meter\"%s",
         id_of(warner, smallest).text, number_brief(least, 3).text,
-        vec_length(scene->gravity) < PIXEL_GRAVITY ? " and give gravity in the same units" : "");
+        pixel_gravity ? "" : " and give gravity in the same units");
 }
 
 static void warn_of_bodies(const Warner *warner, bool (*suspect)(const phys2d_body *body),

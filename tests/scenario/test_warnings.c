@@ -59,6 +59,9 @@ END_TEST
 #define SPRITE "{'id': 'hero', 'shape': {'type': 'box', 'size': [32, 48]}, 'position': [400, 300]}"
 
 START_TEST(pixels_are_noticed) {
+    assert_contains(
+        warnings_of("{'gravity': [0, 980], 'bodies': [{'shape': {'type': 'box', 'size': 4}}]}"),
+        "pixels");
     assert_contains(warnings_of("{'bodies': [" SPRITE "]}"),
                     "pixels: its smallest dynamic body, \"hero\", is 48 m");
     ck_assert_str_eq(warnings_of("{'units_per_meter': 32, 'bodies': [" SPRITE "]}"), "");
