@@ -3,7 +3,9 @@
 #ifndef TESTS_SCENARIO_EXERCISE_H
 #define TESTS_SCENARIO_EXERCISE_H
 
+#include "base/number.h"
 #include "scenario/import.h"
+#include "scenario/json/document.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +33,29 @@ static inline void exercise_world(const Scenario *scenario) {
     phys2d_world_free(world);
 }
 
+/* A million copies are legal, but would take the time of a million other inputs. */
+static inline bool is_slow_count(double count) {
+    return count > EXERCISE_BODIES && count <= PHYS2D_MAX_BODIES;
+}
+
+static inline bool is_slow_text(const char *text) {
+    double count;
+    return text && number_parse_fraction(text, &count) && is_slow_count(count);
+}
+
+static inline bool makes_many_copies(const ScenarioDocument *document, const Override *overrides,
+                                     size_t override_count) {
+    for (size_t i = 0; i < override_count; i++)
+        if (has_ending(overrides[i].path, "count") && is_slow_text(overrides[i].value)) return true;
+    const cJSON *bodies = json_member(document->root, "bodies");
+    for (const cJSON *body = bodies ? bodies->child : NULL; body; body = body->next) {
+        const cJSON *count = json_member(json_member(body, "repeat"), "count");
+        if (count && (is_slow_count(count->valuedouble) || is_slow_text(count->valuestring)))
+            return true;
+    }
+    return false;
+}
+
 /* A scenario, after any lines of the form "!PATH=VALUE". */
 static inline bool exercise_scenario(const char *data, size_t size) {
     Text input = {0};
@@ -48,10 +73,11 @@ static inline bool exercise_scenario(const char *data, size_t size) {
     Failure failure = {0};
     ScenarioDocument *document =
         scenario_document_parse("input", data + start, size - start, &failure);
-    Scenario *scenario = document ? scenario_build(document, overrides, count, &failure) : NULL;
+    bool skip = !document || makes_many_copies(document, overrides, count);
+    Scenario *scenario = skip ? NULL : scenario_build(document, overrides, count, &failure);
     scenario_document_free(document);
     text_free(&input);
-    if (!scenario == (failure.count == 0)) abort();
+    if (!skip && !scenario == (failure.count == 0)) abort();
     if (scenario) exercise_world(scenario);
     scenario_free(scenario);
     return failure.count == 0;

@@ -105,7 +105,7 @@ static void write_place(const Route *route, char place[PLACE_CAPACITY]) {
     }
     const cJSON *id = route->depth >= 2 ? json_member(route->nodes[1], "id") : NULL;
     size_t used = strlen(place);
-    if (cJSON_IsString(id) && id != route->nodes[route->depth - 1])
+    if (id && cJSON_IsString(id) && id != route->nodes[route->depth - 1])
         (void)snprintf(place + used, PLACE_CAPACITY - used, " (%s)", described(id).text);
 }
 
