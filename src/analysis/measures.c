@@ -7,6 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* Coarser than this, rounding can hide a tremor that matters. */
+#define COARSE_ROUNDING 2e-6
+
 static const Gauge *const GAUGES[] = {&motion_gauge, &energy_gauge, &joint_gauge, &overlap_gauge};
 enum { GAUGE_COUNT = COUNT_OF(GAUGES) };
 
@@ -116,7 +119,8 @@ static void note_blind_spots(const Tracks *tracks, Measures *measures) {
                       "tunnelling, energy gain and joint error",
                       tracks->widest_gap);
     double noise = tracks->rounding / tracks->scenario->scene.dt;
-    if (measures->of[MEASURE_JITTER].value < 2 * noise)
+    double jitter = measures->of[MEASURE_JITTER].value;
+    if (jitter < 2 * noise && (jitter > 0 || tracks->rounding > COARSE_ROUNDING))
         measures_note(measures,
                       "the trace is rounded to %s, so jitter under %s m/s may be hidden by "
                       "rounding or made by it",
