@@ -174,11 +174,9 @@ static bool compare_worlds(Explanation *explanation, const phys2d_world *before,
            balance(explanation);
 }
 
-/* Only a copy takes the last step, so the steps before it record nothing, and every body's earlier
- * state stays at hand. */
+/* A copy takes the last step, so that every body's earlier state stays at hand. */
 static bool take_last_step(Explanation *explanation, const phys2d_world *before,
                            phys2d_options options, Failure *failure) {
-    options.record = true;
     options.watch = explanation->body;
     phys2d_error error;
     phys2d_world *after = phys2d_world_copy(before, &options, &error);
@@ -195,6 +193,8 @@ bool explain_step(Explanation *explanation, const Scenario *scenario, phys2d_opt
                                  .body = body,
                                  .frame = frame,
                                  .mass = phys2d_body_mass(scenario->model, body)};
+    /* From the start, since an event is a change from the step before. */
+    options.record = true;
     FrameSource *run = live_open(scenario, &options, failure);
     if (!run) return false;
     Progress progress = progress_start("frames", frame);

@@ -19,6 +19,7 @@ typedef struct {
     Footage *footage;
     Recording *recording;
     int32_t last_frame;
+    bool details;
     Progress progress;
 } Tap;
 
@@ -71,6 +72,15 @@ static bool is_pinned(const Footage *footage, int32_t frame) {
            (!diff_equal(&footage->diff) && frame == footage->diff.first.frame);
 }
 
+/* A trace that cannot be measured, as one with NaN in it, is all the more worth seeing. */
+static void measure(Tap *tap, const Frame *frame) {
+    Failure why = {0};
+    if (analyzer_add(tap->analyzer, frame, &why)) return;
+    footage_note(tap->footage, "There are no measures: %s.", why.text);
+    analyzer_free(tap->analyzer);
+    tap->analyzer = NULL;
+}
+
 static ReadResult tap_next(FrameSource *outlet, Frame *frame, Failure *failure) {
     Tap *tap = (Tap *)outlet;
     Recording *recording = tap->recording;
@@ -85,11 +95,12 @@ static ReadResult tap_next(FrameSource *outlet, Frame *frame, Failure *failure) 
     progress_update(&tap->progress, frame->number);
     if (tap->world) end_broken_joints(tap->footage, tap->world);
     if (!recording_add(recording, frame, tap->world) ||
-        (tap->world && tap->analyzer && !event_log_add(&tap->footage->events, tap->world))) {
+        (tap->world && tap->details && !event_log_add(&tap->footage->events, tap->world))) {
         fail_out_of_memory(failure);
         return READ_FAILED;
     }
-    return !tap->analyzer || analyzer_add(tap->analyzer, frame, failure) ? READ_FRAME : READ_FAILED;
+    if (tap->analyzer) measure(tap, frame);
+    return READ_FRAME;
 }
 
 static bool tap_open(Tap *tap, Footage *footage, size_t run, FootageLimits limits,
@@ -106,6 +117,7 @@ static bool tap_open(Tap *tap, Footage *footage, size_t run, FootageLimits limit
     tap->footage = footage;
     tap->recording = &footage->runs[run];
     tap->last_frame = limits.last_frame;
+    tap->details = limits.details;
     if (run == 0 && request->show_progress)
         tap->progress = progress_start("frames", request->scenario->frames);
 
@@ -164,7 +176,8 @@ bool footage_shoot(Footage *footage, const ViewRequest *request, FootageLimits l
     bool fine = tap_open(&taps[0], footage, 0, limits, failure) &&
                 (!request->ghost || tap_open(&taps[1], footage, 1, limits, failure)) &&
                 read_to_the_end(footage, taps, failure);
-    if (fine && taps[0].analyzer) analyzer_measures(taps[0].analyzer, &footage->measures);
+    footage->measured = fine && taps[0].analyzer;
+    if (footage->measured) analyzer_measures(taps[0].analyzer, &footage->measures);
     tap_close(&taps[0]);
     tap_close(&taps[1]);
     for (size_t run = 0; fine && run < footage->run_count; run++)

@@ -23,6 +23,7 @@ typedef struct {
     Diff diff;
     ARRAY(int32_t) joint_ends; /* the first frame without each joint, or INT32_MAX */
     EventLog events;
+    bool measured;
     Measures measures;
     NameTable notes;
     bool lost_note; /* for want of memory */

@@ -75,7 +75,7 @@ static void put_measure(JsonWriter *json, const Scenario *scenario, MeasureKind 
 
 void page_put_measures(JsonWriter *json, const Footage *footage) {
     json_begin_array(json, "measures");
-    for (MeasureKind kind = 0; kind < MEASURE_COUNT; kind++)
+    for (MeasureKind kind = 0; footage->measured && kind < MEASURE_COUNT; kind++)
         put_measure(json, footage->scenario, kind, &footage->measures.of[kind]);
     json_end(json);
 }

@@ -194,8 +194,11 @@ static void add_bodies(Picture *picture, bool fixed) {
 }
 
 static void add_scene(Picture *picture, Footage *footage) {
-    text_printf(&picture->svg, "<svg width=\"%.0f\" height=\"%.0f\">\n", picture->width,
-                picture->height);
+    text_printf(
+        &picture->svg,
+        "<clipPath id=\"scene\"><rect width=\"%.0f\" height=\"%.0f\" rx=\"6\"/></clipPath>\n"
+        "<g clip-path=\"url(#scene)\">\n",
+        picture->width, picture->height);
     choose_run(picture, &footage->runs[0]);
     add_bodies(picture, true);
     add_bodies(picture, false);
@@ -208,7 +211,7 @@ static void add_scene(Picture *picture, Footage *footage) {
             footage_note(footage, "There is no ghost: %s lacks frame %d.", footage->runs[1].label,
                          picture->first_frame);
     }
-    text_add(&picture->svg, "</svg>\n");
+    text_add(&picture->svg, "</g>\n");
 }
 
 /* 1, 2 or 5 times a power of ten. */

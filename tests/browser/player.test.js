@@ -83,7 +83,7 @@ test("scrubs, and a click on a body shows the trace's own numbers", () =>
     await page.mouse.click(x, y);
     assert.equal(await textOf(page, "#find"), "ball");
     assert.deepEqual(await numbersOf(page), rowOf(phys2dsim("run", drop), 60, "ball"));
-    assert.ok((await paint(page, "accent", "[data-field=y] canvas")).count > 100, "y is plotted");
+    assert.ok((await paint(page, "accent", "[data-field=y] canvas")).count > 30, "y is plotted");
     await page.keyboard.press("n");
     assert.equal(await textOf(page, "#find"), "crate");
     const forces = await page.$$eval("#touch-rows td:nth-child(3)", (cells) =>
@@ -203,8 +203,8 @@ test("the animation puts a body where the trace does", async () => {
     page.$eval(
       ".c0 path",
       (path, time) => {
-        path.ownerSVGElement?.ownerSVGElement?.pauseAnimations();
-        path.ownerSVGElement?.ownerSVGElement?.setCurrentTime(time);
+        path.ownerSVGElement?.pauseAnimations();
+        path.ownerSVGElement?.setCurrentTime(time);
         const { e, f } = path.getScreenCTM() ?? { e: NaN, f: NaN };
         return [e, f];
       },

@@ -5,7 +5,7 @@ import { clamp } from "player/dom.js";
 import { collectMarks, marksFor } from "player/marks.js";
 import { ghostPosesAt, posesAt, toWorld } from "player/poses.js";
 import { isPresent } from "player/run.js";
-import { findTouching } from "player/touching.js";
+import { contactsOf } from "player/touching.js";
 
 /** @import { Description } from "./description.js" */
 /** @import { Contact, Run } from "player/run.js" */
@@ -57,12 +57,9 @@ export class Player {
   }
 
   contacts() {
-    const { scene, run, sample } = this;
+    const { sample } = this;
     if (this.#known.sample !== sample) {
-      const frame = run.frames[sample];
-      const contacts =
-        run.contactsAt(sample) ?? findTouching(scene, posesAt(scene, run, frame), frame);
-      this.#known = { sample, contacts };
+      this.#known = { sample, contacts: contactsOf(this.scene, this.run, sample) };
     }
     return this.#known.contacts;
   }

@@ -1,12 +1,12 @@
-// Contacts found from the shapes alone, for runs whose contacts the page does not hold.
+// Contacts found from the shapes alone, where the page does not hold the engine's.
 
 import { clamp } from "player/dom.js";
-import { toWorld } from "player/poses.js";
-import { isPresent } from "player/run.js";
+import { posesAt, toWorld } from "player/poses.js";
+import { ASLEEP, isPresent } from "player/run.js";
 
 /** @import { Description, Piece, Point } from "./description.js" */
 /** @import { Pose } from "player/poses.js" */
-/** @import { Contact } from "player/run.js" */
+/** @import { Contact, Run } from "player/run.js" */
 /** @typedef {Piece & { body: number, box: number[], slack: number }} PlacedPiece */
 
 /** Shapes touch when their gap is under this share of the smaller body's reach. */
@@ -84,7 +84,7 @@ function addTouchingVertices(contacts, a, b) {
  * @param {Pose[]} poses
  * @param {number} frame
  */
-export function findTouching(scene, poses, frame) {
+function findTouching(scene, poses, frame) {
   const pair = (/** @type {number} */ a, /** @type {number} */ b) =>
     Math.min(a, b) * scene.bodies.length + Math.max(a, b);
   const joined = new Set(
@@ -108,4 +108,23 @@ export function findTouching(scene, poses, frame) {
     }
   });
   return contacts;
+}
+
+/**
+ * The engine's contacts if the page holds them. It reports none for sleepers, nor does a trace.
+ * @param {Description} scene
+ * @param {Run} run
+ * @param {number} sample
+ */
+export function contactsOf(scene, run, sample) {
+  const frame = run.frames[sample];
+  const poses = posesAt(scene, run, frame);
+  const reported = run.contactsAt(sample);
+  if (!reported) return findTouching(scene, poses, frame);
+  if (!poses.some(({ status }) => status === ASLEEP)) return reported;
+  const loaded = new Set(reported.flatMap(({ a, b }) => [a, b]));
+  const unreported = (/** @type {number} */ body) =>
+    poses[body].status === ASLEEP && !loaded.has(body);
+  const found = findTouching(scene, poses, frame);
+  return reported.concat(found.filter(({ a, b }) => unreported(a) || unreported(b)));
 }
