@@ -79,7 +79,7 @@ START_TEST(a_failed_run_leaves_the_old_file) {
     assert_refused("phys2dsim bad.json -o out", "bad.json");
     assert_refused("phys2dsim s.json -o out --events absent/e.csv", "cannot write absent/e.csv");
     assert_refused("phys2dsim s.json -o out --contacts /dev/full", "No space left");
-    assert_refused("ulimit -f 1; phys2dsim s.json --frames 2000000000 -o out", "cannot write out");
+    assert_refused("ulimit -f 1; phys2dsim s.json --frames 1000000000 -o out", "cannot write out");
     assert_refused("phys2dsim s.json -o ./s.json", "would replace the scenario");
     assert_refused("phys2dsim s.json -o out --events ./out", "both go to");
     assert_refused("phys2dsim s.json --events -", "--format none");
@@ -90,7 +90,7 @@ END_TEST
 START_TEST(an_interrupted_run_leaves_nothing) {
     write_drifters();
     Outcome outcome = shell(
-        "set -m; echo old > out; phys2dsim s.json --frames 2000000000 --every 99999999 -o out &\n"
+        "set -m; echo old > out; phys2dsim s.json --frames 1000000000 --every 99999999 -o out &\n"
         "until ls -A | grep -q tmp; do kill -0 $! || break; sleep 0.01; done; kill -TERM $!; wait "
         "$!");
     ck_assert_int_eq(outcome.status, 128 + SIGTERM);
@@ -101,7 +101,7 @@ END_TEST
 START_TEST(pipes_and_devices_are_written_in_place) {
     write_drifters();
     Outcome outcome =
-        shell("trap '' PIPE; phys2dsim s.json --frames 2000000000 --events e | head -n 1; ls -A");
+        shell("trap '' PIPE; phys2dsim s.json --frames 1000000000 --events e | head -n 1; ls -A");
     ck_assert_str_eq(outcome.out, "frame,time,body,x,y,angle,vx,vy,omega,sleeping\ns.json\n");
     ck_assert_str_eq(outcome.err, "");
     shell_ok(
@@ -138,9 +138,13 @@ START_TEST(trouble_in_the_engine_is_reported) {
     ck_assert_int_eq(capped.status, 0);
     assert_contains(capped.err, "warning: max_speed slowed a body");
     ck_assert_str_eq(shell("phys2dsim s.json").err, "");
-    assert_refused(
-        "phys2dsim s.json --set bodies.rocket.force.x=1e300 --set bodies.rocket.mass=1e-9",
-        "frame 1, body \"rocket\"");
+
+    /* A force that overflows the solver's floats in one step. */
+    scratch_write_json("s.json", "{'dt':1e6,'solver':{'kind':'impulse'},'bodies':[{'id':'rocket','"
+                                 "mass':1e-15,'force':[1e18,0]," BALL "}],"
+                                 "'joints':[{'type':'weld','b':'rocket','anchor':[1,0]}]}");
+    assert_refused("echo old > out; phys2dsim s.json -o out", "frame 1, body \"rocket\"");
+    ck_assert_str_eq(scratch_read("out"), "old\n");
 }
 END_TEST
 

@@ -31,6 +31,8 @@ static void add_word(Text *text, const char *word) {
     escape_shell(text, word);
 }
 
+static bool is_piped(const char *path) { return strcmp(path, "-") == 0; }
+
 static void add_next_steps(const Arguments *arguments, const Diff *diff, Text *text) {
     const Difference *first = &diff->first;
     if (first->kind == DIFFERENCE_MISSING_FRAME || first->kind == DIFFERENCE_MISSING_BODY) {
@@ -46,8 +48,12 @@ static void add_next_steps(const Arguments *arguments, const Diff *diff, Text *t
     /* Frame 0 is not the end of a step. */
     text_printf(text, " --frame %d\n  phys2dsim view", first->frame > 0 ? first->frame : 1);
     add_word(text, scenario);
-    add_word(text, arguments->operands.items[0]);
-    add_word(text, arguments->operands.items[1]);
+    const char *const *paths = arguments->operands.items;
+    /* What was piped is gone, and was most likely a run of the scenario, which view can repeat. */
+    if (is_piped(paths[0]) || is_piped(paths[1])) text_add(text, " --ghost");
+    for (int side = 0; side < 2; side++) {
+        if (!is_piped(paths[side])) add_word(text, paths[side]);
+    }
     text_printf(text, " --frame %d -o diff.html\n", first->frame);
 }
 
@@ -76,7 +82,7 @@ static ExitCode diff_traces(const Arguments *arguments, Failure *failure) {
         !read_limits(arguments, "relative", limits.relative, failure)) {
         return EXIT_TROUBLE;
     }
-    if (strcmp(paths[0], "-") == 0 && strcmp(paths[1], "-") == 0) {
+    if (is_piped(paths[0]) && is_piped(paths[1])) {
         fail(failure, "only one of the two traces can be standard input");
         return EXIT_TROUBLE;
     }
