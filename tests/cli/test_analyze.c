@@ -74,10 +74,13 @@ END_TEST
 START_TEST(the_textbook_columns_fail_at_one_iteration_and_stand_at_twenty) {
     const char *command = "phys2dsim analyze \"$ROOT/scenarios/impulse_columns.json\" --json";
     const char *one = shell_ok("%s", command), *twenty = shell_ok("%s --iterations 20", command);
-    ck_assert_double_gt(json_value(one, "\"displacement\""), 0.1);
-    ck_assert_double_gt(json_value(one, "\"penetration\""), 0.03);
+    double sag = json_value(one, "\"displacement\"");
+    ck_assert_double_gt(sag, 0.25);
+    ck_assert_double_gt(json_value(one, "\"penetration\""), 0.05);
+    ck_assert_double_gt(json_value(one, "\"jitter\""), 0.005);
     assert_contains(one, "\"settle_frame\": null");
-    ck_assert_double_lt(json_value(twenty, "\"displacement\""), 0.1);
+    ck_assert_double_lt(json_value(twenty, "\"displacement\""), sag / 2);
+    ck_assert_double_lt(json_value(twenty, "\"jitter\""), 0.001);
 }
 END_TEST
 
