@@ -3,7 +3,8 @@
 FILES ?= $(sort $(shell find $(wildcard src tests tools examples .ci) -name node_modules -prune \
                              -o -type f -print))
 LINT_C := $(filter %.c %.h,$(FILES))
-LINT_SHELL = $(shell grep -lsE '^.!.*[/ ](ba)?sh$$' $(filter-out $(LINT_C),$(FILES)) /dev/null)
+LINT_SHELL = $(filter %.sh,$(FILES)) \
+             $(shell grep -lsE '^.!.*[/ ](ba)?sh$$' $(filter-out $(LINT_C),$(FILES)) /dev/null)
 LINT_PLAYER := $(filter %.js %.mjs %.css %.html,$(FILES))
 # Box2D is no dependency, so its driver can be compiled only where the user has it.
 LINT_SOURCES := $(filter-out $(if $(BOX2D_PREFIX),,tools/bench/box2d.c),$(filter %.c,$(FILES)))
@@ -24,7 +25,7 @@ lint-format: lint-tools
 	$(if $(LINT_C),@clang-format --dry-run --Werror $(LINT_C))
 
 lint-shell: lint-tools
-	$(if $(LINT_SHELL),@shellcheck --external-sources $(LINT_SHELL))
+	$(if $(strip $(LINT_SHELL)),@shellcheck --external-sources $(LINT_SHELL))
 
 lint-player: lint-tools
 	$(if $(LINT_PLAYER),tests/browser/lint)
