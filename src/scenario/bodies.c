@@ -45,12 +45,11 @@ static bool add_to_totals(Builder *builder, Item item, const phys2d_body *body, 
     int64_t copies = item.repeat ? item.repeat->count : 1;
     totals->bodies += copies;
     totals->shapes += copies * body->shape_count;
-    int64_t sizes = item.repeat && item.repeat->spread.size > 0 ? copies : 1;
     for (int32_t i = 0; i < body->shape_count; i++) {
         const phys2d_shape *shape = &body->shapes[i];
         totals->vertices += copies * shape->vertex_count;
         if (shape->type == PHYS2D_POLYGON && shape->vertex_count > LONG_POLYGON)
-            totals->long_polygon_vertices += sizes * shape->vertex_count;
+            totals->long_polygon_vertices += copies * shape->vertex_count;
     }
     return within_limit(builder, item.node, totals->bodies, PHYS2D_MAX_BODIES, "bodies") &&
            within_limit(builder, item.node, totals->shapes, SCENARIO_MAX_SHAPES, "shapes") &&

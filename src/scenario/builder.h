@@ -9,7 +9,7 @@
 /* Over the whole scene, copies included. */
 enum { SCENARIO_MAX_SHAPES = 8000000, SCENARIO_MAX_VERTICES = 32000000 };
 /* Splitting a polygon takes time that grows faster than its vertices, so long ones have a limit of
- * their own. Copies count only if their size is spread. */
+ * their own. */
 enum { LONG_POLYGON = 100, SCENARIO_MAX_LONG_POLYGON_VERTICES = 200000 };
 
 /* One item of "bodies": a body, or all the copies of one. */

@@ -44,7 +44,7 @@ START_TEST(limits_are_met_in_little_memory) {
     assert_over_limit(
         "{'bodies': [{'repeat': {'count': 1000000}, 'shape': {'type': 'chain', 'vertices': [",
         "[0,0],[1,0],", 20, "]}}]}", "40000000 vertices; the limit is 32000000");
-    assert_over_limit("{'bodies': [{'repeat': {'count': 2000, 'spread': {'size': 0.1}}, 'shape': "
+    assert_over_limit("{'bodies': [{'repeat': {'count': 2000}, 'shape': "
                       "{'type': 'polygon', 'vertices': [[0,1],[1,0],",
                       "[0,0],", 100, "]}}]}", "the limit is 200000");
     assert_over_limit("{'bodies': [{'id': '", "x", 1001, "'}]}", "limit of 1000 bytes");
