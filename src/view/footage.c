@@ -18,7 +18,6 @@ typedef struct {
     Analyzer *analyzer;        /* may be NULL */
     Footage *footage;
     Recording *recording;
-    int32_t last_frame;
     bool details;
     Progress progress;
 } Tap;
@@ -81,6 +80,15 @@ static void measure(Tap *tap, const Frame *frame) {
     tap->analyzer = NULL;
 }
 
+/* Likewise a run that blows up: it is shown as far as it got. */
+static ReadResult step(Tap *tap, Frame *frame) {
+    Failure why = {0};
+    ReadResult result = tap->inlet->next(tap->inlet, frame, &why);
+    if (result != READ_FAILED) return result;
+    footage_note(tap->footage, "The run stops early: %s.", why.text);
+    return READ_END;
+}
+
 static ReadResult tap_next(FrameSource *outlet, Frame *frame, Failure *failure) {
     Tap *tap = (Tap *)outlet;
     Recording *recording = tap->recording;
@@ -88,9 +96,9 @@ static ReadResult tap_next(FrameSource *outlet, Frame *frame, Failure *failure) 
         /* Only now has `diff` judged that frame. */
         Sample *latest = &recording->samples.items[recording->samples.count - 1];
         latest->pinned = is_pinned(tap->footage, latest->frame);
-        if (latest->frame >= tap->last_frame) return READ_END;
     }
-    ReadResult result = tap->inlet->next(tap->inlet, frame, failure);
+    ReadResult result =
+        tap->world ? step(tap, frame) : tap->inlet->next(tap->inlet, frame, failure);
     if (result != READ_FRAME) return result;
     progress_update(&tap->progress, frame->number);
     if (tap->world) end_broken_joints(tap->footage, tap->world);
@@ -116,7 +124,6 @@ static bool tap_open(Tap *tap, Footage *footage, size_t run, FootageLimits limit
     tap->world = path ? NULL : live_world(tap->inlet);
     tap->footage = footage;
     tap->recording = &footage->runs[run];
-    tap->last_frame = limits.last_frame;
     tap->details = limits.details;
     if (run == 0 && request->show_progress)
         tap->progress = progress_start("frames", request->scenario->frames);
@@ -188,13 +195,15 @@ bool footage_shoot(Footage *footage, const ViewRequest *request, FootageLimits l
     if (request->frame > recording_last(main_run)->frame)
         return fail(failure, "there is no frame %d: the run ends at frame %d", request->frame,
                     recording_last(main_run)->frame);
-    /* A still shows one frame, whatever was kept of those before it. */
-    for (size_t run = 0; run < footage->run_count && limits.last_frame == INT32_MAX; run++)
+    return true;
+}
+
+void footage_note_sampling(Footage *footage) {
+    for (size_t run = 0; run < footage->run_count; run++)
         if (footage->runs[run].stride > 1)
             footage_note(footage,
                          "The %s is sampled to keep the file small: 1 frame in %zu is kept.",
                          run == 0 ? "run" : "ghost", footage->runs[run].stride);
-    return true;
 }
 
 void footage_free(Footage *footage) {

@@ -9,9 +9,8 @@
 #include "view/view.h"
 
 typedef struct {
-    size_t most_rows;   /* bodies times samples, over both runs */
-    int32_t last_frame; /* reading stops there */
-    bool details;       /* contacts, events and measures */
+    size_t most_rows; /* bodies times samples, over both runs */
+    bool details;     /* contacts, events and measures */
 } FootageLimits;
 
 typedef struct {
@@ -36,5 +35,6 @@ void footage_free(Footage *footage);
 
 /* Says that something was sampled or left out: on the page, and through request->note. */
 void footage_note(Footage *footage, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void footage_note_sampling(Footage *footage); /* if there was any */
 
 #endif

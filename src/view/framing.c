@@ -84,14 +84,15 @@ static bool has_left(const Footage *footage, const Recording *run, int32_t body,
     return !boxes_overlap(end, grown(set, TETHER_DISTANCE)) || !is_tethered(footage, body);
 }
 
-/* Wherever the bodies go, though one that leaves the set counts only while it is within it. */
+/* Wherever the bodies go, though one that leaves the set counts only while it is near it. */
 static BoundingBox action_bounds(const Footage *footage, const Recording *run, BoundingBox set) {
     BoundingBox bounds = EMPTY;
+    BoundingBox fringe = is_empty(set) ? set : grown(set, ESCAPE_DISTANCE / 2);
     size_t skip = run->samples.count / MOST_LOOKS + 1;
     for (size_t track = 0; track < footage->cast.body_of.count; track++) {
         int32_t body = footage->cast.body_of.items[track];
         if (footage->scenario->scene.bodies[body].type == PHYS2D_STATIC) continue;
-        const BoundingBox *window = has_left(footage, run, body, set) ? &set : NULL;
+        const BoundingBox *window = has_left(footage, run, body, set) ? &fringe : NULL;
         for (size_t i = 0; i < run->samples.count; i += skip)
             bounds = box_union(bounds, body_bounds(run, &run->samples.items[i], body, window));
         bounds = box_union(bounds, body_bounds(run, recording_last(run), body, window));

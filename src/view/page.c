@@ -59,6 +59,7 @@ static int pack_columns(Footage *footage, Text *columns) {
 }
 
 static void note_omissions(Footage *footage, int decimals) {
+    footage_note_sampling(footage);
     if (decimals < PRECISION_DEFAULT)
         footage_note(footage, "Numbers are rounded to %d decimals to keep the file small.",
                      decimals);
@@ -117,7 +118,7 @@ static void build_page(Footage *footage, Text *page) {
 bool view_write_page(const ViewRequest *request, const char *path, Failure *failure) {
     Footage footage;
     Text page = {0};
-    FootageLimits limits = {.most_rows = MOST_ROWS, .last_frame = INT32_MAX, .details = true};
+    FootageLimits limits = {.most_rows = MOST_ROWS, .details = true};
     bool fine = footage_shoot(&footage, request, limits, failure);
     if (fine) build_page(&footage, &page);
     footage_free(&footage);

@@ -199,7 +199,6 @@ static void add_scene(Picture *picture, Footage *footage) {
         "<clipPath id=\"scene\"><rect width=\"%.0f\" height=\"%.0f\" rx=\"6\"/></clipPath>\n"
         "<g clip-path=\"url(#scene)\">\n",
         picture->width, picture->height);
-    choose_run(picture, &footage->runs[0]);
     add_bodies(picture, true);
     add_bodies(picture, false);
     for (int32_t joint = 0; joint < footage->scenario->scene.joint_count; joint++)
@@ -261,8 +260,9 @@ static void frame_picture(Picture *picture) {
     picture->scale = lesser(picture->width / size.x, picture->height / size.y);
     picture->centre = vec_mix(region.low, region.high, 0.5);
     bool still = footage->request->frame != VIEW_NO_FRAME;
-    picture->last_frame = recording_last(&footage->runs[0])->frame;
-    picture->first_frame = still ? picture->last_frame : footage->runs[0].samples.items[0].frame;
+    const Recording *run = &footage->runs[0];
+    picture->first_frame = still ? footage->request->frame : run->samples.items[0].frame;
+    picture->last_frame = still ? footage->request->frame : recording_last(run)->frame;
     picture->motion.seconds =
         (picture->last_frame - picture->first_frame) * footage->scenario->scene.dt + HOLD_SECONDS;
 }
@@ -270,6 +270,10 @@ static void frame_picture(Picture *picture) {
 static bool save_picture(Footage *footage, const char *path, Failure *failure) {
     Picture picture = {.footage = footage};
     frame_picture(&picture);
+    if (!choose_run(&picture, &footage->runs[0]))
+        return fail(failure, "%s lacks frame %d; it holds frame %d", footage->runs[0].label,
+                    picture.first_frame, picture.first->frame);
+    if (picture.first < picture.last) footage_note_sampling(footage);
     double height = picture.height + CAPTION_HEIGHT;
     text_printf(&picture.svg,
                 "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
@@ -291,16 +295,12 @@ static bool save_picture(Footage *footage, const char *path, Failure *failure) {
     return fine;
 }
 
+/* Even a still reads the whole run, so that all the pictures of a run show the same region. */
 bool view_write_svg(const ViewRequest *request, const char *path, Failure *failure) {
-    bool still = request->frame != VIEW_NO_FRAME;
-    FootageLimits limits = {.most_rows = MOST_ROWS,
-                            .last_frame = still ? request->frame : INT32_MAX};
     Footage footage;
-    bool fine = footage_shoot(&footage, request, limits, failure);
-    if (fine && still && recording_last(&footage.runs[0])->frame != request->frame)
-        fine = fail(failure, "%s lacks frame %d; the next that it holds is %d", request->trace,
-                    request->frame, recording_last(&footage.runs[0])->frame);
-    fine = fine && save_picture(&footage, path, failure);
+    bool fine =
+        footage_shoot(&footage, request, (FootageLimits){.most_rows = MOST_ROWS}, failure) &&
+        save_picture(&footage, path, failure);
     footage_free(&footage);
     return fine;
 }

@@ -17,7 +17,7 @@ static void shoot(Shoot *shot, const char *json, const char *ghost, size_t most_
     ck_assert_msg(shot->scenario, "%s", failure.text);
     shot->request = view_request(shot->scenario);
     shot->request.ghost = ghost;
-    FootageLimits limits = {most_rows, INT32_MAX, true};
+    FootageLimits limits = {.most_rows = most_rows, .details = true};
     ck_assert_msg(footage_shoot(&shot->footage, &shot->request, limits, &failure), "%s",
                   failure.text);
 }

@@ -55,6 +55,17 @@ START_TEST(what_is_left_out_is_said) {
 }
 END_TEST
 
+START_TEST(a_run_that_blows_up_is_shown_as_far_as_it_got) {
+    scratch_write_json("rocket.json",
+                       "{'frames': 40, 'bodies': [{'id': 'rocket', 'mass': 1, "
+                       "'force': [1e10, 0], 'shape': {'type': 'circle', 'radius': 1}}]}");
+    Outcome outcome = shell("phys2dsim view rocket.json -o rocket.svg");
+    ck_assert_int_eq(outcome.status, 0);
+    assert_contains(outcome.err, "The run stops early");
+    assert_contains(scratch_read("rocket.svg"), "<animateTransform");
+}
+END_TEST
+
 START_TEST(a_bad_request_is_refused_and_loses_nothing) {
     write_drop();
     scratch_write("old.svg", "old");
@@ -66,7 +77,8 @@ START_TEST(a_bad_request_is_refused_and_loses_nothing) {
     assert_refused("phys2dsim view drop.json -o old.svg --region 1,2,0,3", "LEFT,BOTTOM,RIGHT,TOP");
     assert_refused("phys2dsim view drop.json -o old.svg --region 0,0,1", "LEFT,BOTTOM,RIGHT,TOP");
     assert_refused("phys2dsim view drop.json -o old.svg --body nobody", "no body \"nobody\"");
-    assert_refused("phys2dsim view drop.json sparse.csv -o old.svg --frame 15", "holds is 20");
+    assert_refused("phys2dsim view drop.json sparse.csv -o old.svg --frame 15",
+                   "it holds frame 20");
     assert_refused("phys2dsim view drop.json other.csv -o old.svg", "none of the bodies");
     assert_refused("phys2dsim view drop.json - - -o old.svg", "standard input");
     assert_refused("phys2dsim view drop.json a.csv b.csv --ghost c.csv -o old.svg", "--ghost");
@@ -76,4 +88,4 @@ END_TEST
 
 SUITE(view, a_still_puts_a_body_at_its_place, a_trace_gives_the_picture_that_its_run_does,
       a_page_is_the_same_every_time_and_stands_alone, what_is_left_out_is_said,
-      a_bad_request_is_refused_and_loses_nothing)
+      a_run_that_blows_up_is_shown_as_far_as_it_got, a_bad_request_is_refused_and_loses_nothing)
