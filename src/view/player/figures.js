@@ -102,7 +102,9 @@ function drawBody(pen, player, body, pose) {
   eachOutline(pen, player, body, pose, ({ kind, path }, pixel, reach) => {
     if (kind === "trigger") {
       fill(pen, path, colours.trigger, 0.08);
+      pen.globalAlpha = 0.5;
       stroke(pen, path, colours.trigger, pixel, 4 * pixel);
+      pen.globalAlpha = 1;
     } else if (kind === "line") {
       stroke(pen, path, fixed ? colours.sceneryEdge : colour, 2.5 * pixel);
     } else {

@@ -10,8 +10,6 @@ import { colours } from "player/theme.js";
 /** @import { Player } from "player/player.js" */
 /** @import { Pose } from "player/poses.js" */
 
-/** An arrow reaches to where the body would be after this many seconds. */
-const VELOCITY_SECONDS = 0.2;
 const TRAIL_SECONDS = 2;
 /** Trails skip samples rather than have more points than this in all. */
 const TRAIL_POINTS = 20000;
@@ -92,14 +90,14 @@ export function drawContacts(pen, player) {
  * @param {Player} player
  * @param {Pose[]} poses
  */
-export function drawVelocities(pen, { scene, camera, run, sample }, poses) {
+export function drawVelocities(pen, { scene, camera, run, sample, arrowSeconds }, poses) {
   pen.strokeStyle = colours.text;
   pen.lineWidth = 1.25;
   scene.bodies.forEach(({ track, center }, body) => {
     if (track < 0 || !isPresent(poses[body].status)) return;
     const [x, y] = camera.toScreen(toWorld(poses[body], center));
-    const dx = run.value(track, VX, sample) * VELOCITY_SECONDS * camera.scale;
-    const dy = -run.value(track, VY, sample) * VELOCITY_SECONDS * camera.scale;
+    const dx = run.value(track, VX, sample) * arrowSeconds * camera.scale;
+    const dy = -run.value(track, VY, sample) * arrowSeconds * camera.scale;
     const length = Math.hypot(dx, dy);
     if (length < 1.5) return;
     const head = Math.min(6 / length, 0.5);

@@ -4,11 +4,28 @@ import { Camera } from "player/camera.js";
 import { clamp } from "player/dom.js";
 import { collectMarks, marksFor } from "player/marks.js";
 import { ghostPosesAt, posesAt, toWorld } from "player/poses.js";
-import { isPresent } from "player/run.js";
+import { isPresent, VX, VY } from "player/run.js";
 import { contactsOf } from "player/touching.js";
 
 /** @import { Description } from "./description.js" */
 /** @import { Contact, Run } from "player/run.js" */
+
+/**
+ * A velocity arrow reaches to where its body would be after this long: a fifth of a second, or
+ * less if the fastest would then cross much of the scene.
+ * @param {Description} scene
+ * @param {Run} run
+ */
+function chooseArrowSeconds({ region: [left, bottom, right, top], trackCount }, run) {
+  let fastest = 0;
+  for (let track = 0; track < trackCount; track++) {
+    for (const field of [VX, VY]) {
+      for (const speed of run.series(track, field)) fastest = Math.max(fastest, Math.abs(speed));
+    }
+  }
+  const room = Math.max(right - left, top - bottom) / 2;
+  return [0.2, 0.1, 0.05, 0.02].find((seconds) => fastest * seconds <= room) ?? 0.01;
+}
 
 export class Player {
   /** Whole, and one of the run's frames, unless playing. */
@@ -41,6 +58,7 @@ export class Player {
     this.camera = new Camera(scene.region);
     this.marks = this.#allMarks = collectMarks(scene, this.run);
     this.frame = this.run.first;
+    this.arrowSeconds = chooseArrowSeconds(scene, this.run);
   }
 
   get sample() {

@@ -57,7 +57,8 @@ export class Plot {
     this.#canvas.setAttribute("aria-label", `${name} over time`);
     const seek = (/** @type {PointerEvent} */ { buttons, offsetX }) => {
       const { first, last } = player.run;
-      if (buttons & 1) player.seek(first + (offsetX / (this.#canvas.clientWidth - GUTTER)) * (last - first));
+      if (buttons & 1)
+        player.seek(first + (offsetX / (this.#canvas.clientWidth - GUTTER)) * (last - first));
     };
     this.#canvas.addEventListener("pointerdown", seek);
     this.#canvas.addEventListener("pointermove", seek);

@@ -40,13 +40,14 @@ function drawGrid(pen, camera) {
 
 /**
  * @param {Pen} pen
- * @param {Camera} camera
+ * @param {Player} player
  */
-function drawScaleBar(pen, camera) {
+function drawScaleBar(pen, { camera, shows, arrowSeconds }) {
+  const arrows = shows.velocities ? ` · an arrow is ${arrowSeconds} s of travel` : "";
   const spacing = gridSpacing(camera);
   pen.fillStyle = colours.quiet;
   pen.fillRect(14, camera.height - 14, spacing * camera.scale, 2);
-  pen.fillText(`${brief(spacing)} m`, 14, camera.height - 20);
+  pen.fillText(`${brief(spacing)} m${arrows}`, 14, camera.height - 20);
 }
 
 /** @param {Player} player */
@@ -64,7 +65,7 @@ export function drawStage(player) {
   drawJoints(pen, player, poses);
   if (shows.contacts) drawContacts(pen, player);
   if (shows.velocities) drawVelocities(pen, player, poses);
-  drawScaleBar(pen, camera);
+  drawScaleBar(pen, player);
 }
 
 /**
