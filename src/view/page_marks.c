@@ -93,7 +93,7 @@ void page_put_parting(JsonWriter *json, const Footage *footage) {
     if (diff_equal(diff)) {
         text_printf(&text, "They agree on the %lld rows that both hold.", (long long)diff->rows);
     } else {
-        text_add(&text, "First difference: ");
+        text_add(&text, "The first row to differ is at ");
         diff_summarize(diff, (const char *[]){"the run", "the ghost"}, &text);
     }
     const char *id = diff->first.body;

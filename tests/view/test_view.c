@@ -57,12 +57,13 @@ END_TEST
 
 START_TEST(a_run_that_blows_up_is_shown_as_far_as_it_got) {
     scratch_write_json("rocket.json",
-                       "{'frames': 40, 'bodies': [{'id': 'rocket', 'mass': 1, "
-                       "'force': [1e10, 0], 'shape': {'type': 'circle', 'radius': 1}}]}");
+                       "{'dt': 1000, 'frames': 400, 'bodies': [{'mass': 1e-15, "
+                       "'force': [1e18, 0], 'shape': {'type': 'circle', 'radius': 1}}]}");
     Outcome outcome = shell("phys2dsim view rocket.json -o rocket.svg");
     ck_assert_int_eq(outcome.status, 0);
     assert_contains(outcome.err, "The run stops early");
-    assert_contains(scratch_read("rocket.svg"), "<animateTransform");
+    assert_contains(outcome.err, "finite");
+    assert_contains(scratch_read("rocket.svg"), "<animate");
 }
 END_TEST
 

@@ -14,6 +14,8 @@ const LEAST_REACH = 2;
 /** An edge would swallow a tiny body, and a small one gets a fine edge. */
 const TINY_REACH = 5;
 const SMALL_REACH = 20;
+/** Edges are half of a frame's cost, so a larger crowd of small bodies plays without them. */
+const CROWD = 500;
 const PICK_MARGIN = 6;
 
 /** @type {WeakMap<Figure, Outline[]>} */
@@ -97,6 +99,7 @@ function fill(pen, path, colour, opacity = 1) {
  */
 function drawBody(pen, player, body, pose) {
   const fixed = player.scene.bodies[body].type === "static";
+  const hurried = player.playing && player.scene.trackCount > CROWD;
   const asleep = player.shows.sleep && pose.status === ASLEEP;
   const colour = asleep ? colours.asleep : bodyColour(player, body);
   eachOutline(pen, player, body, pose, ({ kind, path }, pixel, reach) => {
@@ -112,7 +115,7 @@ function drawBody(pen, player, body, pose) {
       // Under one device pixel, a browser draws a hairline, which is far cheaper than a stroke.
       const width = reach < SMALL_REACH ? (0.95 * pixel) / devicePixelRatio : pixel;
       if (fixed) stroke(pen, path, colours.sceneryEdge, width);
-      else if (reach > TINY_REACH) stroke(pen, path, colours.edge, width);
+      else if (reach > (hurried ? SMALL_REACH : TINY_REACH)) stroke(pen, path, colours.edge, width);
       if (kind === "belt") stroke(pen, path, colours.quiet, 2.5 * pixel, 6 * pixel);
     }
   });
