@@ -101,11 +101,22 @@ static void report_none_passes(const Settings *settings, Text *words) {
         print_note("no setting passes");
 }
 
+/* Fifty copies of one run would pass for fifty pieces of evidence. */
+static void warn_of_idle_seeds(const Settings *settings) {
+    if (settings->axis_count == settings->results->axis_count) return;
+    for (size_t i = 0; i < settings->list.count; i++)
+        if (settings->list.items[i].runs < 2 || !settings->list.items[i].alike) return;
+    print_warning("the seed changed nothing: it acts only through the spread of a repeat");
+}
+
 static ExitCode give_verdict(const Settings *settings) {
+    warn_of_idle_seeds(settings);
     if (!settings->judged) return EXIT_FINE;
-    const Setting *cheapest = settings_cheapest(settings);
+    const Setting *cheapest = settings_cheapest(settings), *first = settings->list.items;
     Text words = {0};
-    if (cheapest) {
+    if (!settings->axis_count) {
+        print_note("%zu of %zu runs pass", first->passed, first->runs);
+    } else if (cheapest) {
         print_note("cheapest setting that passes: %s", describe(settings, cheapest, &words));
         warn_of_dearer_failures(settings, cheapest, &words);
     } else {

@@ -49,6 +49,20 @@ static Scenario *build_or_refuse(const Plan *plan, size_t run, Failure *failure)
     return NULL;
 }
 
+bool plan_fixed_limits(const Plan *plan, const Scenario *first, Requirements *limits,
+                       Failure *failure) {
+    for (size_t i = 0; i < plan->requirements.count; i++)
+        if (!array_push(limits, plan->requirements.items[i])) return fail_out_of_memory(failure);
+    if (plan->requirements.count) return true;
+    Scenario *last = build_or_refuse(plan, plan->grid.run_count - 1, failure);
+    if (!last) return false;
+    Expectations fixed = first->expect;
+    for (MeasureKind kind = 0; kind < MEASURE_COUNT; kind++)
+        if (last->expect.limit[kind] != fixed.limit[kind]) fixed.has_limit[kind] = false;
+    scenario_free(last);
+    return requirements_add_expected(limits, &fixed) || fail_out_of_memory(failure);
+}
+
 /* ---- Checking ---- */
 
 typedef struct {

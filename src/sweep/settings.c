@@ -40,11 +40,13 @@ static bool list_members(const Settings *settings, Member *members) {
 }
 
 static Setting sum_up(const Results *results, const Member *members, size_t count, double *sorted) {
-    Setting setting = {.values = row_values(results, members[0].row), .runs = count};
+    Setting setting = {.values = row_values(results, members[0].row), .runs = count, .alike = true};
     for (size_t i = 0; i < count; i++) {
         Status status = members[i].row->status;
         setting.passed += status == STATUS_PASS || status == STATUS_OK;
         setting.errors += status == STATUS_ERROR;
+        if (status == STATUS_ERROR || members[i].row->hash != members[0].row->hash)
+            setting.alike = false;
     }
     for (int figure = 0; figure < FIGURE_COUNT; figure++) {
         for (size_t i = 0; i < count; i++) sorted[i] = members[i].row->figures[figure];
@@ -97,7 +99,6 @@ bool setting_fails_though_dearer(const Setting *setting, const Setting *cheapest
 }
 
 void setting_describe(const Settings *settings, const Setting *setting, Text *text) {
-    if (!settings->axis_count) text_add(text, "the scenario as it stands");
     for (size_t i = 0; i < settings->axis_count; i++) {
         size_t axis = settings->axes[i];
         text_printf(text, "%s%s=%s", i ? " " : "", settings->results->paths[axis],

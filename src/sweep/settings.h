@@ -11,6 +11,7 @@
 typedef struct {
     const char *const *values; /* of its first run */
     size_t runs, passed, errors;
+    bool alike; /* all its runs finished with one hash */
     double median[FIGURE_COUNT], worst[FIGURE_COUNT];
 } Setting;
 

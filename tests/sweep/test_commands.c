@@ -82,6 +82,15 @@ START_TEST(the_cheapest_passing_setting_is_named) {
 }
 END_TEST
 
+START_TEST(seeds_that_change_nothing_are_pointed_out) {
+    write_scenarios();
+    Outcome outcome = shell(PUCK "--vary seed=1..3 --require 'drift<9'");
+    assert_contains(outcome.err, "the seed changed nothing");
+    assert_contains(outcome.err, "3 of 3 runs pass");
+    ck_assert_str_eq(shell(SWEEP).err, "");
+}
+END_TEST
+
 START_TEST(a_run_that_blows_up_is_a_row) {
     scratch_write_json(
         "heap.json",
@@ -206,11 +215,13 @@ START_TEST(any_grid_can_be_plotted) {
     }
     assert_contains(scratch_read("p.svg"), "12 runs across gravity.y");
     assert_contains(scratch_read("p.svg"), "medians");
+    assert_contains(scratch_read("p.svg"), ">limit<");
+    assert_lacks(shell_ok(PUCK "--vary expect.drift=2,3 --plot p.svg && cat p.svg"), ">limit<");
 }
 END_TEST
 
 SUITE(sweep_commands, a_row_agrees_with_hash_and_analyze, varying_dt_keeps_the_time_and_the_actions,
-      the_cheapest_passing_setting_is_named, a_run_that_blows_up_is_a_row,
-      bad_requests_are_refused_before_anything_runs, jobs_and_shards_change_no_byte,
-      merge_notices_what_is_wrong, resume_runs_only_what_is_missing, a_signal_loses_no_finished_row,
-      any_grid_can_be_plotted)
+      the_cheapest_passing_setting_is_named, seeds_that_change_nothing_are_pointed_out,
+      a_run_that_blows_up_is_a_row, bad_requests_are_refused_before_anything_runs,
+      jobs_and_shards_change_no_byte, merge_notices_what_is_wrong, resume_runs_only_what_is_missing,
+      a_signal_loses_no_finished_row, any_grid_can_be_plotted)

@@ -16,7 +16,7 @@ enum { MOST_JOBS = 1024 };
 typedef struct {
     ScenarioOptions options;
     ScenarioDocument *document;
-    Scenario *first; /* lends the plot its name and limits */
+    Scenario *first; /* lends the plot its name */
     Plan plan;
     SweepOutput output;
     Results results;
@@ -125,12 +125,8 @@ static bool inspect_first_run(Sweep *sweep, Failure *failure) {
     if (!sweep->first) return false;
     print_scenario_warnings(sweep->first);
     sweep->output.name = sweep->first->name;
-    Requirements *limits = &sweep->output.limits;
-    for (size_t i = 0; i < sweep->plan.requirements.count; i++)
-        if (!array_push(limits, sweep->plan.requirements.items[i]))
-            return fail_out_of_memory(failure);
-    return limits->count || requirements_add_expected(limits, &sweep->first->expect) ||
-           fail_out_of_memory(failure);
+    return !sweep->output.plot_path ||
+           plan_fixed_limits(&sweep->plan, sweep->first, &sweep->output.limits, failure);
 }
 
 static bool prepare(const Arguments *arguments, Sweep *sweep, Failure *failure) {
