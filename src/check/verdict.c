@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static const char *const SIDES[2] = {"golden", "now"};
+static const char *const SIDES[2] = {"the golden", "this run"};
 
 static void add_diagnosis(const CheckResult *result, Text *text) {
     int32_t was = result->before.physics, now = result->after.physics;
