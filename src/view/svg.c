@@ -17,6 +17,7 @@ enum { CAPTION_HEIGHT = 26, PADDING = 12, LEAST_SCALE_BAR = 32 };
 static const double HOLD_SECONDS = 1; /* on the last frame, before the loop starts again */
 static const double TOLERANCE = 0.25; /* pixels */
 static const double TINY_REACH = 4;   /* pixels; a dark edge would swallow a smaller body */
+static const double PINNED_REACH = 8; /* likewise a joint's pin */
 static const double TALLEST = 0.75;   /* the scene's height over its width */
 static const double ASLEEP_OPACITY = 0.5;
 static const double DEGREES = 180 / PI;
@@ -164,8 +165,12 @@ static void add_joint(Picture *picture, int32_t joint) {
     text_add(&picture->svg, "<g");
     add_opacity(picture, read_link_opacity, joint);
     if (follow(picture, read_link, joint, KEY_WIDTH, TOLERANCE)) {
-        text_add(&picture->svg, "<polyline class=\"joint\" marker-start=\"url(#pin)\" "
-                                "marker-mid=\"url(#pin)\" points=\"");
+        const Scenario *scenario = picture->footage->scenario;
+        double reach = body_reach(scenario->model, scenario->scene.joints[joint].b);
+        text_add(&picture->svg, "<polyline class=\"joint\" ");
+        if (reach * picture->scale > PINNED_REACH)
+            text_add(&picture->svg, "marker-start=\"url(#pin)\" marker-mid=\"url(#pin)\" ");
+        text_add(&picture->svg, "points=\"");
         motion_add_start(&picture->svg, &picture->motion);
         text_add(&picture->svg, "\">");
         motion_add_smooth(&picture->svg, &picture->motion, "animate attributeName=\"points\"");

@@ -61,7 +61,7 @@ static void check_step(const Explanation *explanation, phys2d_body_state before,
     ck_assert(explanation->after.x == after.x && explanation->after.omega == after.omega);
 }
 
-static Coverage check_every_step(const char *json, const char *solver) {
+static Coverage check_solver(const char *json, const char *solver) {
     Coverage coverage = {0};
     Scenario *scenario = load(json, solver);
     for (int32_t body = 0; body < scenario->scene.body_count; body++) {
@@ -84,6 +84,19 @@ static Coverage check_every_step(const char *json, const char *solver) {
     return coverage;
 }
 
+/* Under both solvers. The scene must bring about at least what `wanted` holds. */
+static void check_every_step(const char *json, Coverage wanted) {
+    for (size_t i = 0; i < COUNT_OF(solvers); i++) {
+        Coverage met = check_solver(json, solvers[i]);
+        ck_assert(met.bounces >= wanted.bounces && met.slides >= wanted.slides &&
+                  met.breaks >= wanted.breaks);
+        char words[sizeof wanted.sources];
+        memcpy(words, wanted.sources, sizeof words);
+        for (const char *word = strtok(words, " "); word; word = strtok(NULL, " "))
+            assert_contains(met.sources, word);
+    }
+}
+
 START_TEST(contacts_and_bounces_add_up) {
     const char *scene =
         "{'frames': 40, 'bodies': [" FLOOR ","
@@ -96,12 +109,7 @@ START_TEST(contacts_and_bounces_add_up) {
         " 'mass': 40, 'shape': {'type': 'capsule', 'a': [-0.8, 0], 'b': [0.8, 0], 'radius': 0.1}},"
         "{'id': 'bullet', 'position': [-9, 0.5], 'velocity': [90, 0], 'mass': 0.02,"
         " 'shape': {'type': 'circle', 'radius': 0.05}}]}";
-    for (size_t i = 0; i < COUNT_OF(solvers); i++) {
-        Coverage coverage = check_every_step(scene, solvers[i]);
-        assert_contains(coverage.sources, "contact");
-        assert_contains(coverage.sources, "fixed_rotation");
-        ck_assert(coverage.bounces > 0 && coverage.slides > 0);
-    }
+    check_every_step(scene, (Coverage){"contact fixed_rotation", .bounces = 1, .slides = 1});
 }
 END_TEST
 
@@ -119,11 +127,7 @@ START_TEST(joints_add_up) {
         " 'spring': {'hertz': 4, 'damping_ratio': 0.5}, 'motor': {'speed': 3, 'max_torque': 1}},"
         "{'type': 'distance', 'b': 'link_4', 'anchor_a': [6, 4], 'anchor_b': [5.4, 3],"
         " 'break_force': 1.5}]}";
-    for (size_t i = 0; i < COUNT_OF(solvers); i++) {
-        Coverage coverage = check_every_step(scene, solvers[i]);
-        assert_contains(coverage.sources, "joint");
-        ck_assert_int_eq(coverage.breaks, 1);
-    }
+    check_every_step(scene, (Coverage){"joint", .breaks = 1});
 }
 END_TEST
 
@@ -141,11 +145,7 @@ START_TEST(actions_damping_caps_and_sleep_add_up) {
         "{'frame': 14, 'body': 'kite', 'velocity': [0, 1], 'angular_velocity': -2},"
         "{'frame': 22, 'explosion': {'position': [2, 0.2], 'radius': 9, 'impulse': 4}},"
         "{'frame': 25, 'gravity': [3, -5]}]}";
-    for (size_t i = 0; i < COUNT_OF(solvers); i++) {
-        Coverage coverage = check_every_step(scene, solvers[i]);
-        const char *const wanted[] = {"gravity", "force", "actions", "damping", "max_speed"};
-        for (size_t k = 0; k < COUNT_OF(wanted); k++) assert_contains(coverage.sources, wanted[k]);
-    }
+    check_every_step(scene, (Coverage){.sources = "gravity force actions damping max_speed"});
 }
 END_TEST
 

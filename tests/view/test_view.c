@@ -55,15 +55,18 @@ START_TEST(what_is_left_out_is_said) {
 }
 END_TEST
 
-START_TEST(a_run_that_blows_up_is_shown_as_far_as_it_got) {
-    scratch_write_json("rocket.json",
-                       "{'dt': 1000, 'frames': 400, 'bodies': [{'mass': 1e-15, "
-                       "'force': [1e18, 0], 'shape': {'type': 'circle', 'radius': 1}}]}");
-    Outcome outcome = shell("phys2dsim view rocket.json -o rocket.svg");
+START_TEST(a_run_that_fails_is_shown_as_far_as_it_got) {
+    /* At frame 3, more pairs of shapes overlap than a step allows. */
+    scratch_write_json(
+        "crush.json",
+        "{'frames': 9, 'bodies': [{'shape': {'type': 'circle', 'radius': 1}},"
+        "{'id': 'late', 'spawn': 3, 'position': [9, 0], 'repeat': {'count': 1600, 'step': [0, 0]},"
+        " 'shape': {'type': 'circle', 'radius': 1}}]}");
+    Outcome outcome = shell("phys2dsim view crush.json -o crush.svg");
     ck_assert_int_eq(outcome.status, 0);
     assert_contains(outcome.err, "The run stops early");
-    assert_contains(outcome.err, "finite");
-    assert_contains(scratch_read("rocket.svg"), "<animate");
+    assert_contains(outcome.err, "pairs");
+    assert_contains(scratch_read("crush.svg"), "<animate");
 }
 END_TEST
 
@@ -89,4 +92,4 @@ END_TEST
 
 SUITE(view, a_still_puts_a_body_at_its_place, a_trace_gives_the_picture_that_its_run_does,
       a_page_is_the_same_every_time_and_stands_alone, what_is_left_out_is_said,
-      a_run_that_blows_up_is_shown_as_far_as_it_got, a_bad_request_is_refused_and_loses_nothing)
+      a_run_that_fails_is_shown_as_far_as_it_got, a_bad_request_is_refused_and_loses_nothing)
