@@ -15,6 +15,7 @@ typedef struct {
     bool alive, asleep;
     uint8_t stiffening; /* how many times its small steps were last doubled */
     int32_t island;     /* while asleep: shared with those that must wake with it */
+    float demand;       /* the stiffening that its island has lately wanted, squared */
     float rest_time;    /* for how long its velocity has stayed near `resting` */
     float resting_x, resting_y, resting_spin;
 } BodyStatus;
@@ -65,6 +66,7 @@ typedef struct {
     float haste, strain, foreseen_strain;
     float load;   /* the largest, as an acceleration */
     float demand; /* of joints: the square of the stiffening that they ask for */
+    float past_demand;
     uint8_t stiffening, plan;
     bool pressed;    /* this body itself is fast or deep against something that cannot be pushed */
     uint8_t verdict; /* on whether it may sleep */

@@ -157,7 +157,7 @@ static bool correct_joints(World *world, const Stage *stage, Solver solver) {
     if (world->solved_joints.count == 0) return true;
     solver.span = 0;
     solver.correction = (float)world->model->solver.correction;
-    solver.push_rate = 0.2F * solver.inverse_step;
+    solver.recovery = solver.inverse_step;
     solver.tally = false;
     if (!load_rows(world, stage, 0, &solver) || !load_joints(world, stage, 0, &solver, false)) {
         return false;

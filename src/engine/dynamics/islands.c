@@ -45,6 +45,7 @@ static void absorb(Island *whole, const Island *part) {
     whole->strain = greater_float(part->strain, whole->strain);
     whole->foreseen_strain = greater_float(part->foreseen_strain, whole->foreseen_strain);
     whole->load = greater_float(part->load, whole->load);
+    whole->past_demand = greater_float(part->past_demand, whole->past_demand);
     whole->demand = greater_float(part->demand, whole->demand);
     whole->stiffening = part->stiffening > whole->stiffening ? part->stiffening : whole->stiffening;
 }
@@ -53,7 +54,9 @@ void find_islands(World *world, const Stage *stage) {
     for (size_t i = 0; i < stage->bodies.count; i++) {
         int32_t body = stage->bodies.items[i];
         world->island_of[body] = body;
-        world->islands[body] = (Island){.bodies = 1, .stiffening = world->status[body].stiffening};
+        world->islands[body] = (Island){.bodies = 1,
+                                        .past_demand = world->status[body].demand,
+                                        .stiffening = world->status[body].stiffening};
     }
     add_contacts(world);
     add_joints(world, stage);

@@ -180,7 +180,8 @@ bool wake_marked(World *world) {
     for (int32_t body = 0; body < count; body++) {
         BodyStatus *status = &world->status[body];
         if (!status->asleep || !status->alive || !world->waking[status->island]) continue;
-        *status = (BodyStatus){.alive = true, .stiffening = status->stiffening};
+        status->asleep = false;
+        status->rest_time = 0;
         world->plan[body] = 0;
         world->before[body] = world->motion[body];
         if (!report_body_event(world, PHYS2D_WAKE, body)) return false;

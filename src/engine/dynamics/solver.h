@@ -5,9 +5,10 @@
 #include "engine/dynamics/dynamics.h"
 
 /* A small step removes this share of an error... */
-#define CORRECTION 0.2F
-/* ...but lets be a give of this many steps' worth of the speed that half its impulse makes. */
-#define COMPLIANCE 0.625F
+#define CORRECTION 0.0625F
+/* ...but lets be a give of this many steps' worth of the speed that half its impulse makes.
+ * Below 2/3, long waves in a stack would grow. */
+#define COMPLIANCE 1.1F
 
 /* rows.c. Loads the stage's bodies that have this plan, and lists them in `solved`. */
 bool load_rows(World *world, const Stage *stage, int plan, Solver *solver);

@@ -9,16 +9,21 @@
 #define REFERENCE_ITERATIONS 4
 
 /* The give that is let pass: of a contact's size, of a joint's size, and in radians. */
-#define CONTACT_GIVE 1e-3F
-#define JOINT_GIVE 4e-3F
-#define JOINT_TWIST 5e-4F
+#define CONTACT_GIVE 1.75e-3F
+#define JOINT_GIVE 7e-3F
+#define JOINT_TWIST 1e-3F
 /* The most that a spring's phase, or a body on an arm, may turn in a small step. */
 #define SPRING_TURN 0.25F
-#define ARM_TURN 0.1F
+#define ARM_TURN 0.02F
 /* A column that carries more than this many of its own bodies is kept from buckling. */
 #define SLENDER 10.0F
 /* Past this many bodies, the give that is let pass grows as their square. */
 #define UNRATIONED_BODIES 32.0F
+/* And from this many on there is no stiffening. */
+#define UNSTIFFENED_BODIES 400.0F
+/* What a remembered demand can fall to, and rise to, in a frame. */
+#define FADING 0.93F
+#define LEARNING 4.0F
 /* Stiffening is kept until this little of it is needed: each change moves the bodies a little. */
 #define RELEASE 0.35F
 
@@ -67,20 +72,37 @@ float joint_demand(const World *world, int32_t index, double duration) {
                          squared(pace * (float)duration / REFERENCE_ITERATIONS));
 }
 
-/* The square of the number of small steps that the island wants for each one that it has. */
-static float demand_of(const World *world, const Island *island, double duration) {
-    /* A lone contact is solved exactly, however heavy what lands on it. */
-    float foreseen = island->constraints > 1 ? island->foreseen_strain : 0;
+/* A demand is the square of the number of small steps wanted for each one that there is. */
+static float demand_of_loads(const World *world, const Island *island, double duration) {
     float bodies = (float)island->bodies, weight = 2 * (float)vec_length(world->gravity);
     float carried = weight > 0 ? lesser_float(island->load / weight, bodies) : 0;
     float buckling = greater_float(1, squared(carried / SLENDER * carried / bodies));
-    float strain = greater_float(island->strain * buckling, foreseen);
-    return greater_float(strain * give_per_load(duration) / CONTACT_GIVE, island->demand);
+    return greater_float(island->strain * buckling * give_per_load(duration) / CONTACT_GIVE,
+                         island->demand);
 }
 
-static int stiffening_for(World *world, const Island *island, const Stage *stage) {
-    float wanted = demand_of(world, island, stage->duration);
-    float demand = wanted / (1 + squared((float)island->bodies / UNRATIONED_BODIES));
+/* Stiffness that rose and fell with every swing of a load would pump energy into it, so a demand
+ * fades slowly. It is also learnt over a few frames, so that one blow leaves little behind. */
+static float remembered_demand(Island *island, float demand, int depth) {
+    float past = island->past_demand;
+    if (depth == 0) {
+        island->past_demand = greater_float(
+            FADING * past, lesser_float(demand, LEARNING * greater_float(past, 0.25F)));
+    }
+    return greater_float(demand, past / (float)(1 << 2 * depth));
+}
+
+static int stiffening_for(World *world, Island *island, const Stage *stage) {
+    float wanted =
+        remembered_demand(island, demand_of_loads(world, island, stage->duration), stage->depth);
+    /* A lone contact is solved exactly, however heavy what lands on it. */
+    if (island->constraints > 1) {
+        wanted = greater_float(wanted, island->foreseen_strain * give_per_load(stage->duration) /
+                                           CONTACT_GIVE);
+    }
+    float bodies = (float)island->bodies;
+    float demand = lesser_float(wanted / (1 + squared(bodies / UNRATIONED_BODIES)),
+                                squared(squared(UNSTIFFENED_BODIES / bodies)));
     int most = MAX_STIFFENING - stage->depth / 2, before = island->stiffening - stage->depth;
     int doublings = 0;
     while (doublings < most && demand > (float)(1 << 2 * doublings)) doublings++;
@@ -104,6 +126,8 @@ unsigned plan_bodies(World *world, const Stage *stage) {
         uint8_t plan = world->plan[body] = island->plan;
         plans |= 1U << plan;
         if (plan == PLAN_DEFER) continue;
+        world->status[body].demand =
+            plan == PLAN_FLY ? FADING * island->past_demand : island->past_demand;
         bool stiffened = plan > 0 && plan <= MAX_STIFFENING;
         world->status[body].stiffening = stiffened ? (uint8_t)(plan + stage->depth) : 0;
     }

@@ -4,8 +4,9 @@
 #include "engine/dynamics/lone.h"
 #include "engine/report/report.h"
 
-/* Overlaps part by at most this share of their size in a stage. */
-#define PUSH_PER_STAGE 0.05
+/* However stiff an island is made, it is never sprung apart faster than this share of its overlaps
+ * in a stage: so stiffening what is already squeezed gives it no energy to speak of. */
+#define RECOVERY_PER_STAGE 0.3
 
 /* The kick is rebuilt from the contacts this often, before rounding can build up in it. */
 enum { STEPS_PER_RESTART = 8, ROW_PAIRS_GRAIN = 400 };
@@ -111,7 +112,7 @@ static bool solve_plan(World *world, Stage *stage, int stiffening) {
                           .span = (float)(step / 2),
                           .correction = CORRECTION,
                           .compliance = (float)(COMPLIANCE * step),
-                          .push_rate = (float)(PUSH_PER_STAGE / stage->duration),
+                          .recovery = (float)(RECOVERY_PER_STAGE / stage->duration),
                           .tally = true}};
     if (!load_rows(world, stage, stiffening, &run.solver) ||
         !load_contacts(world, stiffening, &run.solver) ||

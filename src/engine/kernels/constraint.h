@@ -74,6 +74,9 @@ KERNEL void apply(Both *velocity, const Inverses *inverse, Wrench wrench) {
     velocity->b.z += inverse->inertia_b * wrench.b;
 }
 
+/* An error of more than this share of a size is mended no faster for it. */
+#define DEEP 0.125F
+
 /* The fastest that a gap may close in this step; negative where it must open.
  *
  * An open gap may close exactly. An overlap is drawn toward a small give, in proportion to `load`,
@@ -83,7 +86,8 @@ KERNEL Wide allowed_closing(const Solver *solver, Wide gap, Wide load, Wide size
     Wide depth = most(-gap, ZERO);
     Wide give = least(solver->compliance * load, least(depth + depth, 0.2F * size));
     Wide yielding = (solver->correction * solver->inverse_step) * (give - depth);
-    return most(gap, ZERO) * solver->inverse_step + most(yielding, -solver->push_rate * size);
+    return most(gap, ZERO) * solver->inverse_step +
+           most(yielding, -solver->recovery * least(depth, DEEP * size));
 }
 
 /* For turning a pass over one batch into a Task. The loop is given copies named `group` and

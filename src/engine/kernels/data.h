@@ -136,7 +136,7 @@ typedef struct {
     float span;       /* the time for which one pass's impulses act */
     float correction; /* the share of an error that a step removes */
     float compliance; /* the give for each unit of speed that an impulse makes */
-    float push_rate;  /* the fastest correction, in sizes a second */
+    float recovery;   /* the most of an error that a second may remove, however small the steps */
     bool tally;       /* joints add this pass to their impulses */
     const Model *model;
     const Contact *contacts;

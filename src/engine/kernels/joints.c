@@ -30,7 +30,7 @@ typedef struct {
     Inverses inverse;
     JointPose start;
     JointGeometry now;
-    Symmetric response, mass;
+    Symmetric mass; /* of the locks */
     Impulses held;
     Wrench sum;
     Wide size;
@@ -90,10 +90,9 @@ KERNEL void linearise(Batch *batch, Both travel, int kind) {
     Jacobian first = now.lock[0].row, second = now.lock[1].row;
     batch->now.lock[0] = now.lock[0];
     batch->now.lock[1] = now.lock[1];
-    batch->response = (Symmetric){coupling(&batch->inverse, first, first),
-                                  coupling(&batch->inverse, first, second),
-                                  coupling(&batch->inverse, second, second)};
-    batch->mass = invert(batch->response);
+    batch->mass = invert((Symmetric){coupling(&batch->inverse, first, first),
+                                     coupling(&batch->inverse, first, second),
+                                     coupling(&batch->inverse, second, second)});
     if (kind == FREE_HINGE) return;
     batch->now = now;
     batch->travel = freedom_along(batch, now.travel.row);
@@ -183,19 +182,30 @@ KERNEL void commit(const Solver *solver, Batch *batch, Both *velocity, Impulses 
     if (solver->tally) batch->sum = add_wrenches(batch->sum, wrench_for(batch, whole, kind));
 }
 
+/* What a coordinate's give and tolerance follow. The arms are left out: through a long one, the lag
+ * of a turning force would act as a brake. */
+typedef struct {
+    Wide response, size;
+} Scales;
+
+KERNEL Scales scales_of(const Batch *batch, bool angular) {
+    const Inverses *inverse = &batch->inverse;
+    return angular ? (Scales){inverse->inertia_a + inverse->inertia_b, splat(1)}
+                   : (Scales){inverse->mass_a + inverse->mass_b, batch->size};
+}
+
 /* The speed that draws an error toward the give that its load allows, negated. */
 KERNEL Wide mending(const Solver *solver, Wide error, Wide load, Wide size) {
     Wide speed = (solver->correction * solver->inverse_step) * (error + solver->compliance * load);
-    return within(speed, JOINT_PUSH * solver->push_rate * size);
+    Wide fastest = solver->recovery * least(magnitude(error), (JOINT_PUSH * DEEP) * size);
+    return pick(error > 0, least(speed, fastest), pick(error < 0, most(speed, -fastest), speed));
 }
 
 KERNEL Wide aim_limit(const Solver *solver, const Batch *batch, Wide speed, int kind) {
     const Freedom *travel = &batch->travel;
     Wide held = batch->held.limit, value = batch->now.travel.value;
-    Wide load = dot(travel->coupling, batch->held.lock) +
-                (travel->response + dot(travel->coupling, travel->reaction)) * held;
-    Wide size = kind == PHYS2D_REVOLUTE || kind == PHYS2D_WELD ? splat(1) : batch->size;
-    Wide room = JOINT_PUSH * size;
+    Scales scales = scales_of(batch, kind == PHYS2D_REVOLUTE || kind == PHYS2D_WELD);
+    Wide load = scales.response * held, size = scales.size, room = JOINT_PUSH * size;
     Wide down = allowed_closing(solver, value - batch->lower, most(load, ZERO), room);
     Wide up = allowed_closing(solver, batch->upper - value, most(-load, ZERO), room);
     Wide stopped = most(held - travel->mass * (speed + down), ZERO) +
@@ -218,12 +228,11 @@ KERNEL void aim(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
                     advanced(travel.b, velocity.b, solver->step)};
     JointGeometry next = geometry_after(batch, travel, kind);
     Wide2 error = {batch->now.lock[0].value, batch->now.lock[1].value};
-    Wide2 load = times(batch->response, batch->held.lock);
-    if (kind != FREE_HINGE) load = add(load, scale(batch->travel.coupling, batch->held.limit));
+    Scales first = scales_of(batch, false), second = scales_of(batch, kind == PHYS2D_PRISMATIC);
     Wide2 excess = scale(sub((Wide2){next.lock[0].value, next.lock[1].value}, error),
                          splat(solver->inverse_step));
-    excess.x += mending(solver, error.x, load.x, batch->size);
-    excess.y += mending(solver, error.y, load.y, kind == PHYS2D_PRISMATIC ? splat(1) : batch->size);
+    excess.x += mending(solver, error.x, first.response * batch->held.lock.x, first.size);
+    excess.y += mending(solver, error.y, second.response * batch->held.lock.y, second.size);
     Impulses change = {.lock = negate(times(batch->mass, excess))};
     if (kind != FREE_HINGE) {
         Wide chord = (next.travel.value - batch->now.travel.value) * solver->inverse_step;

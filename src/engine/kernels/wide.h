@@ -163,8 +163,9 @@ KERNEL void scatter(void *base, size_t stride, const int32_t *index, Quad quad) 
 #endif
 
 /* The four floats that begin at `member` in each indexed item of an array of structs. */
-#define GATHER(items, member, index) gather(&(items)->member, sizeof *(items), index)
+#define PLACE_OF(items, member) ((char *)(items) + offsetof(__typeof__(*(items)), member))
+#define GATHER(items, member, index) gather(PLACE_OF(items, member), sizeof *(items), index)
 #define SCATTER(items, member, index, ...)                                                         \
-    scatter(&(items)->member, sizeof *(items), index, __VA_ARGS__)
+    scatter(PLACE_OF(items, member), sizeof *(items), index, __VA_ARGS__)
 
 #endif
