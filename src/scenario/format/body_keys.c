@@ -135,7 +135,7 @@ static const Key body_keys[] = {
     {"gravity_scale", VALUE_NUMBER, AT(body.gravity_scale), "Multiplies gravity.",
      .bounds = &velocity_bounds},
     {"force", VALUE_VECTOR, AT(body.force), "A constant force, N.", .bounds = &any_bounds},
-    {"asleep", VALUE_BOOLEAN, AT(body.asleep), .help = "Start asleep, if the solver allows sleep."},
+    {"asleep", VALUE_BOOLEAN, AT(body.asleep), .help = "Start asleep, until something wakes it."},
     {"trigger", VALUE_BOOLEAN, AT(trigger), .help = "Its shapes report overlaps and push nothing."},
     {"filter", VALUE_ITEM, AT(filter), "What it collides with.", .format = &filter_format},
     {"spawn", VALUE_FRAME, AT(body.spawn), .help = "The frame at which it appears."},
