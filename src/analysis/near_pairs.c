@@ -5,7 +5,11 @@ enum { FEW_MOVED = 24 };
 /* A room reaches ahead by so many of the body's last steps, but only so many of its own size. */
 #define STEPS_AHEAD 3.0
 #define REACHES_AHEAD 3.0
-#define MARGIN_IN_REACHES 0.2
+/* Its margin on all sides, in the body's reaches, is as wide as keeps the list short. */
+#define LEAST_MARGIN 0.2
+#define MOST_MARGIN 1.5
+#define MARGIN_GROWTH 1.5
+enum { FEW_PAIRS_EACH = 1, MANY_PAIRS_EACH = 3 };
 
 static const BoundingBox NOWHERE = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
 
@@ -18,6 +22,7 @@ static BoundingBox bounds_now(const Solids *solids, const Solid *solid) {
 bool near_pairs_start(NearPairs *near, const Solids *solids, const Tracks *tracks) {
     size_t count = solids->list.count;
     near->solids = solids;
+    near->margin = LEAST_MARGIN;
     if (!array_resize(&near->rooms, tracks->changing.count) || !array_resize(&near->boxes, count) ||
         !array_resize(&near->old_boxes, count) || !array_reserve(&near->moved, count) ||
         !array_reserve(&near->packed, count) || !array_reserve(&near->packed_boxes, count))
@@ -57,9 +62,8 @@ static bool has_left(const Room *room, const Track *track) {
 }
 
 /* Relative to the present pose. It takes in the last step, which tunnelling is judged on. */
-static BoundingBox room_to_move(const Track *track) {
+static BoundingBox room_to_move(const Track *track, double margin) {
     BoundingBox moves = {{0, 0}, {0, 0}};
-    double margin = MARGIN_IN_REACHES * track->reach;
     if (!track->continued) return box_grow(moves, margin);
     double steps = STEPS_AHEAD;
     if (steps * track->step > REACHES_AHEAD * track->reach)
@@ -77,7 +81,8 @@ static void refit(NearPairs *near, const Tracks *tracks, size_t index) {
     const Solids *solids = near->solids;
     int32_t body = tracks->changing.items[index];
     const Track *track = &tracks->of[body];
-    BoundingBox moves = room_to_move(track), center = {track->now.center, track->now.center};
+    BoundingBox moves = room_to_move(track, near->margin * track->reach),
+                center = {track->now.center, track->now.center};
     near->rooms.items[index] = (Room){box_sum(center, moves), track->now.angle, track->present};
     for (int32_t i = solids->first.items[body]; i < solids->first.items[body + 1]; i++) {
         near->boxes.items[i] =
@@ -123,6 +128,7 @@ static void search_all(NearPairs *near) {
         near->packed.items[count] = (int32_t)i;
         near->packed_boxes.items[count++] = near->boxes.items[i];
     }
+    near->packed.count = count;
     if (!box_pairs_find(&near->finder, near->packed_boxes.items, count, visit_packed, near))
         near->out_of_memory = true;
 }
@@ -155,6 +161,16 @@ static void drop_parted(NearPairs *near) {
     near->list.count = kept;
 }
 
+/* Fresh rooms for all put the next search off for longest. */
+static void refit_all(NearPairs *near, const Tracks *tracks) {
+    size_t pairs = near->list.count, solids = near->packed.count;
+    if (pairs < FEW_PAIRS_EACH * solids) near->margin *= MARGIN_GROWTH;
+    if (pairs > MANY_PAIRS_EACH * solids) near->margin /= MARGIN_GROWTH;
+    near->margin = clamp(near->margin, LEAST_MARGIN, MOST_MARGIN);
+    near->moved.count = 0;
+    for (size_t i = 0; i < tracks->changing.count; i++) refit(near, tracks, i);
+}
+
 bool near_pairs_update(NearPairs *near, const Tracks *tracks) {
     if (near->overflowed) return true;
     near->moved.count = 0;
@@ -163,11 +179,7 @@ bool near_pairs_update(NearPairs *near, const Tracks *tracks) {
             refit(near, tracks, i);
     if (near->moved.count == 0) return true;
     bool many = near->moved.count > FEW_MOVED;
-    if (many) {
-        /* Fresh rooms for all put the next search off for longest. */
-        near->moved.count = 0;
-        for (size_t i = 0; i < tracks->changing.count; i++) refit(near, tracks, i);
-    }
+    if (many) refit_all(near, tracks);
     drop_parted(near);
     (many ? search_all : search_moved)(near);
     for (size_t i = 0; i < near->moved.count; i++)

@@ -29,6 +29,7 @@ typedef struct {
     bool overflowed; /* too many to follow: the list is empty from then on */
 
     const Solids *solids;
+    double margin;
     ARRAY(Room) rooms; /* one for each of tracks->changing */
     ARRAY(BoundingBox) boxes, old_boxes, packed_boxes;
     ARRAY(int32_t) moved, packed;
