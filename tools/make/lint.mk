@@ -13,6 +13,8 @@ LINT_SOURCES := $(filter-out $(if $(BOX2D_PREFIX),,tools/bench/box2d.c),$(filter
 lint_sets = $(if $(filter $(KERNEL_SOURCES),$<),$(SIMD_SETS),none)
 LINT_FLAGS = $(PREPROCESS) -std=c17 -Werror $(if $(filter tests/%,$<),-Itests -Wall,$(WARNINGS)) \
              $(if $(filter examples/%,$<),-Isrc/engine) $(BOX2D_INCLUDE)
+# Some warnings come only from the optimiser.
+LINT_DEPTH = $(if $(filter src/%,$<),-O2 $(EXACT_FLAGS) -S -o /dev/null,-fsyntax-only)
 
 .PHONY: lint lint-tools lint-format lint-shell lint-player format
 lint: lint-format lint-shell lint-player $(LINT_SOURCES:%=lint/%)
@@ -32,7 +34,7 @@ lint-player: lint-tools
 
 lint/%: % lint-tools
 	@echo 'lint $<'
-	@$(foreach set,$(lint_sets),$(CC) $(LINT_FLAGS) $(SIMD_FLAGS_$(set)) -fsyntax-only $< &&) \
+	@$(foreach set,$(lint_sets),$(CC) $(LINT_FLAGS) $(SIMD_FLAGS_$(set)) $(LINT_DEPTH) $< &&) \
 	    clang-tidy --quiet $< -- $(LINT_FLAGS) $(SIMD_FLAGS_$(lastword $(lint_sets))) \
 	    -fno-caret-diagnostics
 
