@@ -35,12 +35,14 @@ void begin_weightless(int solver) {
     rig.scene.gravity = (Vec){0, 0};
 }
 
-int32_t number_of(const Body *body) { return body ? (int32_t)(body - rig.bodies) : PHYS2D_NONE; }
-phys2d_shape *shape_in(const Body *body) { return &rig.shapes[number_of(body)]; }
+int32_t number_of(const phys2d_body *body) {
+    return body ? (int32_t)(body - rig.bodies) : PHYS2D_NONE;
+}
+phys2d_shape *shape_in(const phys2d_body *body) { return &rig.shapes[number_of(body)]; }
 
-Body *add_body(phys2d_shape_type type, double x, double y) {
+phys2d_body *add_body(phys2d_shape_type type, double x, double y) {
     HOLDS(rig.scene.body_count < RIG_BODIES);
-    Body *body = &rig.bodies[rig.scene.body_count++];
+    phys2d_body *body = &rig.bodies[rig.scene.body_count++];
     *body = phys2d_default_body();
     *shape_in(body) = phys2d_default_shape(type);
     body->position = (Vec){x, y};
@@ -49,35 +51,35 @@ Body *add_body(phys2d_shape_type type, double x, double y) {
     return body;
 }
 
-Body *add_ball(double x, double y, double radius) {
-    Body *body = add_body(PHYS2D_CIRCLE, x, y);
+phys2d_body *add_ball(double x, double y, double radius) {
+    phys2d_body *body = add_body(PHYS2D_CIRCLE, x, y);
     shape_in(body)->radius = radius;
     return body;
 }
 
-Body *add_box(double x, double y, double half_width, double half_height) {
-    Body *body = add_body(PHYS2D_BOX, x, y);
+phys2d_body *add_box(double x, double y, double half_width, double half_height) {
+    phys2d_body *body = add_body(PHYS2D_BOX, x, y);
     shape_in(body)->half_size = (Vec){half_width, half_height};
     return body;
 }
 
-Body *add_wall(double x, double y, double half_width, double half_height) {
-    Body *body = add_box(x, y, half_width, half_height);
+phys2d_body *add_wall(double x, double y, double half_width, double half_height) {
+    phys2d_body *body = add_box(x, y, half_width, half_height);
     body->type = PHYS2D_STATIC;
     return body;
 }
 
-Body *add_outline(phys2d_shape_type type, const Vec *vertices, size_t count) {
-    Body *body = add_body(type, 0, 0);
+phys2d_body *add_outline(phys2d_shape_type type, const Vec *vertices, size_t count) {
+    phys2d_body *body = add_body(type, 0, 0);
     shape_in(body)->vertices = vertices;
     shape_in(body)->vertex_count = (int32_t)count;
     return body;
 }
 
-Body *add_ground(void) { return add_wall(0, -1, 200, 1); }
+phys2d_body *add_ground(void) { return add_wall(0, -1, 200, 1); }
 
-Body *add_slope(double angle) {
-    Body *slope = add_wall(sin(angle), -cos(angle), 80, 1);
+phys2d_body *add_slope(double angle) {
+    phys2d_body *slope = add_wall(sin(angle), -cos(angle), 80, 1);
     slope->angle = angle;
     return slope;
 }
@@ -98,11 +100,11 @@ void add_pyramid(int rows, double x, double y, double size) {
     }
 }
 
-Body *add_random_body(uint64_t *seed, double x, double y, double reach) {
+phys2d_body *add_random_body(uint64_t *seed, double x, double y, double reach) {
     static const phys2d_shape_type types[] = {PHYS2D_CIRCLE, PHYS2D_BOX, PHYS2D_CAPSULE,
                                               PHYS2D_POLYGON};
     static Vec corners[RIG_BODIES][3];
-    Body *body = add_body(types[random_below(seed, 4)], x, y);
+    phys2d_body *body = add_body(types[random_below(seed, 4)], x, y);
     phys2d_shape *shape = shape_in(body);
     double large = reach * random_between(seed, 0.4, 0.7);
     double small = reach * random_between(seed, 0.15, 0.3);
@@ -126,7 +128,8 @@ Body *add_random_body(uint64_t *seed, double x, double y, double reach) {
     return body;
 }
 
-phys2d_joint *add_joint(phys2d_joint_type type, const Body *a, const Body *b, double x, double y) {
+phys2d_joint *add_joint(phys2d_joint_type type, const phys2d_body *a, const phys2d_body *b,
+                        double x, double y) {
     HOLDS(rig.scene.joint_count < RIG_JOINTS);
     phys2d_joint *joint = &rig.joints[rig.scene.joint_count++];
     *joint = phys2d_default_joint(type);
@@ -137,7 +140,7 @@ phys2d_joint *add_joint(phys2d_joint_type type, const Body *a, const Body *b, do
     return joint;
 }
 
-phys2d_action *add_action(phys2d_action_type type, int frame, const Body *body) {
+phys2d_action *add_action(phys2d_action_type type, int frame, const phys2d_body *body) {
     HOLDS(rig.scene.action_count < RIG_ACTIONS);
     phys2d_action *action = &rig.actions[rig.scene.action_count++];
     *action = phys2d_default_action(type);
@@ -183,10 +186,10 @@ double run_for_worst_shift(int frames) {
     return worst;
 }
 
-State state_of(const Body *body) { return phys2d_get_body(rig.world, number_of(body)); }
-Vec place_of(const Body *body) { return (Vec){state_of(body).x, state_of(body).y}; }
-double speed_of(const Body *body) { return hypot(state_of(body).vx, state_of(body).vy); }
-double shift_of(const Body *body) { return vec_distance(place_of(body), body->position); }
+State state_of(const phys2d_body *body) { return phys2d_get_body(rig.world, number_of(body)); }
+Vec place_of(const phys2d_body *body) { return (Vec){state_of(body).x, state_of(body).y}; }
+double speed_of(const phys2d_body *body) { return hypot(state_of(body).vx, state_of(body).vy); }
+double shift_of(const phys2d_body *body) { return vec_distance(place_of(body), body->position); }
 
 Totals scene_totals(void) {
     Totals totals = {0};

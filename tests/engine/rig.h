@@ -12,7 +12,6 @@
 
 enum { RIG_BODIES = 2000, RIG_JOINTS = 64, RIG_ACTIONS = 16 };
 
-typedef phys2d_body Body;
 typedef phys2d_body_state State;
 
 typedef struct {
@@ -20,7 +19,7 @@ typedef struct {
     phys2d_options options;
     phys2d_model *model;
     phys2d_world *world;
-    Body bodies[RIG_BODIES];
+    phys2d_body bodies[RIG_BODIES];
     phys2d_shape shapes[RIG_BODIES]; /* each body's own */
     phys2d_joint joints[RIG_JOINTS];
     phys2d_action actions[RIG_ACTIONS];
@@ -43,26 +42,27 @@ void rig_expect(double value, double low, double high, const char *text, const c
 void begin_scene(int solver);
 void begin_weightless(int solver);
 
-Body *add_body(phys2d_shape_type type, double x, double y);
-Body *add_ball(double x, double y, double radius);
-Body *add_box(double x, double y, double half_width, double half_height);
-Body *add_wall(double x, double y, double half_width, double half_height);
-Body *add_outline(phys2d_shape_type type, const Vec *vertices, size_t count);
+phys2d_body *add_body(phys2d_shape_type type, double x, double y);
+phys2d_body *add_ball(double x, double y, double radius);
+phys2d_body *add_box(double x, double y, double half_width, double half_height);
+phys2d_body *add_wall(double x, double y, double half_width, double half_height);
+phys2d_body *add_outline(phys2d_shape_type type, const Vec *vertices, size_t count);
 /* Its top is y = 0. */
-Body *add_ground(void);
+phys2d_body *add_ground(void);
 /* Its top passes through the origin. */
-Body *add_slope(double angle);
+phys2d_body *add_slope(double angle);
 /* The inner faces are at plus and minus `half`. */
 void add_room(double half, double thickness);
 void add_pyramid(int rows, double x, double y, double size);
 /* A ball, box, capsule or triangle that stays within `reach` of its origin. */
-Body *add_random_body(uint64_t *seed, double x, double y, double reach);
+phys2d_body *add_random_body(uint64_t *seed, double x, double y, double reach);
 /* A NULL `a` is the world. */
-phys2d_joint *add_joint(phys2d_joint_type type, const Body *a, const Body *b, double x, double y);
-phys2d_action *add_action(phys2d_action_type type, int frame, const Body *body);
+phys2d_joint *add_joint(phys2d_joint_type type, const phys2d_body *a, const phys2d_body *b,
+                        double x, double y);
+phys2d_action *add_action(phys2d_action_type type, int frame, const phys2d_body *body);
 
-int32_t number_of(const Body *body);
-phys2d_shape *shape_in(const Body *body);
+int32_t number_of(const phys2d_body *body);
+phys2d_shape *shape_in(const phys2d_body *body);
 /* Gives one material to every body so far. */
 void coat_all(double friction, double restitution);
 
@@ -73,10 +73,10 @@ void run_frames(int frames);
 /* Runs, and gives the farthest that any body ever is from its start. */
 double run_for_worst_shift(int frames);
 
-State state_of(const Body *body);
-Vec place_of(const Body *body);
-double speed_of(const Body *body);
-double shift_of(const Body *body);
+State state_of(const phys2d_body *body);
+Vec place_of(const phys2d_body *body);
+double speed_of(const phys2d_body *body);
+double shift_of(const phys2d_body *body);
 
 typedef struct {
     Vec momentum;

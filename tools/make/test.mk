@@ -13,8 +13,11 @@ test:
 run-tests: $(PROGRAM) $(BUILD)/run-tests
 	PHYS2DSIM=$(abspath $(PROGRAM)) $(BUILD)/run-tests
 
+# So that tests/engine/test_memory.c can count allocations and make them fail.
+WRAP_ALLOCATORS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc
+
 $(BUILD)/run-tests: $(TEST_OBJECTS) $(SHARED_OBJECTS)
-	$(LINK) $^ $$(pkg-config --libs check) $(LIBRARIES) -o $@
+	$(LINK) $(WRAP_ALLOCATORS) $^ $$(pkg-config --libs check) $(LIBRARIES) -o $@
 
 $(BUILD)/tests/%.o: tests/%.c
 	$(COMPILE) -Itests -Wall -c $< -o $@

@@ -7,8 +7,8 @@ static void shoot_at(phys2d_body_type type, bool round, double half, double targ
     for (size_t i = 0; i < 4 * COUNT_OF(speeds); i++) {
         double speed = speeds[i / 4], closing = speed - target_speed;
         begin_weightless(PHYS2D_SUBSTEP);
-        Body *target = round ? add_ball(0, 0, half) : add_box(0, 0, half, 1.5);
-        Body *shot = add_ball(-1 - closing * DT * (1 + 0.27 * (double)(i % 4)), 0, 0.04);
+        phys2d_body *target = round ? add_ball(0, 0, half) : add_box(0, 0, half, 1.5);
+        phys2d_body *shot = add_ball(-1 - closing * DT * (1 + 0.27 * (double)(i % 4)), 0, 0.04);
         target->type = type;
         target->velocity.x = target_speed;
         target->mass = 0.3;
@@ -36,10 +36,10 @@ END_TEST
 START_TEST(a_spinning_bat_never_misses) {
     for (int i = 0; i < 10; i++) {
         begin_weightless(PHYS2D_SUBSTEP);
-        Body *bat = add_box(0, 0, 1.5, 0.02);
+        phys2d_body *bat = add_box(0, 0, 1.5, 0.02);
         bat->type = PHYS2D_KINEMATIC;
         bat->angular_velocity = -55;
-        Body *ball = add_ball(1.2 * cos(0.3 + 0.13 * i), -1.2 * sin(0.3 + 0.13 * i), 0.04);
+        phys2d_body *ball = add_ball(1.2 * cos(0.3 + 0.13 * i), -1.2 * sin(0.3 + 0.13 * i), 0.04);
         run_frames(4);
         BETWEEN(speed_of(ball), 0.9 * 1.2 * 55, 2 * 1.5 * 55);
     }
@@ -50,7 +50,7 @@ START_TEST(a_near_miss_is_not_deflected) {
     for (int i = 0; i < 10; i++) {
         begin_weightless(PHYS2D_SUBSTEP);
         add_box(0, -0.4, 0.4, 0.4)->type = i % 2 ? PHYS2D_STATIC : PHYS2D_DYNAMIC;
-        Body *ball = add_ball(-4 - 0.23 * i, 0.18, 0.15);
+        phys2d_body *ball = add_ball(-4 - 0.23 * i, 0.18, 0.15);
         ball->velocity.x = 130;
         run_frames(10);
         NEAR(state_of(ball).vx, 130, 0.001);
@@ -63,7 +63,7 @@ START_TEST(a_small_ball_clears_a_corner) {
     for (int i = 0; i < 12; i++) {
         begin_scene(PHYS2D_SUBSTEP);
         add_wall(-0.2, -0.3, 0.2, 0.3);
-        Body *ball = add_ball(0.0125, 0.3 + 0.21 * i, 0.012);
+        phys2d_body *ball = add_ball(0.0125, 0.3 + 0.21 * i, 0.012);
         run_frames(70);
         NEAR(state_of(ball).vx, 0, 0.001);
         HOLDS(state_of(ball).y < -1);
@@ -74,7 +74,7 @@ END_TEST
 START_TEST(a_ricochet_loses_no_time) {
     begin_weightless(PHYS2D_SUBSTEP);
     add_room(3.15, 0.5);
-    Body *ball = add_ball(0, 0, 0.15);
+    phys2d_body *ball = add_ball(0, 0, 0.15);
     ball->velocity.x = 113;
     coat_all(0, 1);
     for (int frame = 1; frame <= 30; frame++) {
@@ -92,7 +92,7 @@ START_TEST(nothing_leaves_a_sealed_room) {
         add_room(2.5, 0.015);
         for (int i = 0; i < 49; i++) {
             int row = i / 7;
-            Body *body = add_random_body(&seed, 0.6 * (i % 7 - 3), 0.6 * (row - 3), 0.25);
+            phys2d_body *body = add_random_body(&seed, 0.6 * (i % 7 - 3), 0.6 * (row - 3), 0.25);
             body->velocity.x = random_between(&seed, -120, 120);
             body->velocity.y = random_between(&seed, -120, 120);
             body->angular_velocity = random_between(&seed, -40, 40);
@@ -112,7 +112,7 @@ END_TEST
 
 START_TEST(a_motor_does_not_swing_a_flipper_through_a_ball) {
     begin_weightless(PHYS2D_SUBSTEP);
-    Body *flipper = add_box(0.5, 0, 0.5, 0.01), *ball = add_ball(0.8, 0.15, 0.02);
+    phys2d_body *flipper = add_box(0.5, 0, 0.5, 0.01), *ball = add_ball(0.8, 0.15, 0.02);
     add_joint(PHYS2D_REVOLUTE, NULL, flipper, 0, 0)->motor = (phys2d_motor){50, 1e4};
     run_frames(2);
     BETWEEN(speed_of(ball), 0.5 * 0.8 * 50, 2 * 50);
@@ -125,7 +125,7 @@ START_TEST(the_textbook_solver_tunnels_unless_capped_or_continuous) {
         rig.scene.solver.max_speed = cure == 1 ? 40 : 0;
         rig.scene.solver.continuous = cure == 2;
         add_wall(0, 0, 0.5, 3);
-        Body *ball = add_ball(-4.5, 0, 0.3);
+        phys2d_body *ball = add_ball(-4.5, 0, 0.3);
         ball->velocity.x = 180;
         run_frames(20);
         HOLDS((state_of(ball).x > 0) == (cure == 0));

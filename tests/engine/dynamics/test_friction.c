@@ -1,10 +1,10 @@
 #include "engine/rig.h"
 
 /* A disc or a flat box, 0.4 m from centre to slope. */
-static Body *add_on_slope(double angle, bool disc) {
+static phys2d_body *add_on_slope(double angle, bool disc) {
     add_slope(angle);
     double x = -0.4 * sin(angle), y = 0.4 * cos(angle);
-    Body *body = disc ? add_ball(x, y, 0.4) : add_box(x, y, 1.1, 0.4);
+    phys2d_body *body = disc ? add_ball(x, y, 0.4) : add_box(x, y, 1.1, 0.4);
     body->angle = angle;
     return body;
 }
@@ -21,7 +21,7 @@ START_TEST(a_box_slides_and_a_disc_rolls) {
     FOR_EACH_SOLVER(solver) {
         for (int disc = 0; disc < 2; disc++) {
             begin_scene(solver);
-            Body *body = add_on_slope(0.45, disc);
+            phys2d_body *body = add_on_slope(0.45, disc);
             coat_all(0.25, 0);
             run_frames(180);
             double share = disc ? sin(0.45) * 2 / 3 : sin(0.45) - 0.25 * cos(0.45);
@@ -39,7 +39,7 @@ START_TEST(a_skid_is_as_long_as_the_combined_friction_says) {
             begin_scene(solver);
             rig.scene.combine_friction = (phys2d_combine)rule;
             shape_in(add_ground())->material.friction = 0.8;
-            Body *box = add_box(0, 0.2, 1.2, 0.2);
+            phys2d_body *box = add_box(0, 0.2, 1.2, 0.2);
             shape_in(box)->material.friction = 0.2;
             box->velocity.x = 8;
             run_frames(330);
@@ -58,7 +58,7 @@ START_TEST(restitution_follows_its_own_rule) {
             begin_weightless(solver);
             rig.scene.combine_restitution = (phys2d_combine)rule;
             shape_in(add_ground())->material.restitution = 0.9;
-            Body *ball = add_ball(0, 1, 0.3);
+            phys2d_body *ball = add_ball(0, 1, 0.3);
             shape_in(ball)->material.restitution = 0.4;
             ball->velocity.y = -4;
             run_frames(30);
@@ -72,7 +72,7 @@ START_TEST(a_push_works_against_friction) {
     FOR_EACH_SOLVER(solver) {
         begin_scene(solver);
         add_ground();
-        Body *box = add_box(0, 0.2, 1.2, 0.2);
+        phys2d_body *box = add_box(0, 0.2, 1.2, 0.2);
         box->mass = 3;
         box->force.x = 21;
         coat_all(0.35, 0);
@@ -86,7 +86,7 @@ START_TEST(rolling_resistance_slows_a_disc_evenly) {
     FOR_EACH_SOLVER(solver) {
         begin_scene(solver);
         add_ground();
-        Body *disc = add_ball(0, 0.25, 0.25);
+        phys2d_body *disc = add_ball(0, 0.25, 0.25);
         disc->velocity.x = 3;
         disc->angular_velocity = -12;
         rig.shapes[0].material.rolling_resistance = 0.1;
@@ -104,7 +104,7 @@ START_TEST(a_conveyor_or_a_platform_carries_its_rider) {
         for (int platform = 0; platform < 2; platform++) {
             begin_scene(solver);
             rig.scene.solver.sleep = true;
-            Body *belt = add_ground(), *box = add_box(0, 0.2, 0.8, 0.2);
+            phys2d_body *belt = add_ground(), *box = add_box(0, 0.2, 0.8, 0.2);
             belt->type = platform ? PHYS2D_KINEMATIC : PHYS2D_STATIC;
             belt->velocity.x = platform ? 2.5 : 0;
             shape_in(belt)->material.surface_speed = platform ? 0 : 2.5;
@@ -137,7 +137,7 @@ static void slide_over_seams(int solver, int kind) {
     for (int round = 0; round < 2; round++) {
         begin_scene(solver);
         add_seamed_floor(kind);
-        Body *body = round ? add_ball(1, 0.25, 0.25) : add_box(1, 0.25, 0.35, 0.25);
+        phys2d_body *body = round ? add_ball(1, 0.25, 0.25) : add_box(1, 0.25, 0.35, 0.25);
         body->velocity.x = 4.1;
         body->force.y = -5;
         coat_all(0, 0);

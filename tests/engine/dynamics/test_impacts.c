@@ -1,7 +1,7 @@
 #include "engine/rig.h"
 
 /* The highest point of the next flight. */
-static double next_apex(const Body *body) {
+static double next_apex(const phys2d_body *body) {
     do run_frames(1);
     while (state_of(body).vy <= 0 && phys2d_frame(rig.world) < 4000);
     State rising = state_of(body);
@@ -14,7 +14,7 @@ START_TEST(a_bounce_keeps_e_squared_of_the_height) {
         double height = 1.7 + 0.83 * i, restitution = 0.4 + 0.15 * (i % 4);
         begin_scene(PHYS2D_SUBSTEP);
         add_ground();
-        Body *ball = add_ball(0, height + 0.3, 0.3);
+        phys2d_body *ball = add_ball(0, height + 0.3, 0.3);
         coat_all(0, restitution);
         CLOSE(next_apex(ball) - 0.3, restitution * restitution * height, 0.02);
     }
@@ -24,7 +24,7 @@ END_TEST
 START_TEST(an_elastic_ball_bounces_for_ever) {
     begin_scene(PHYS2D_SUBSTEP);
     add_ground();
-    Body *ball = add_ball(0, 3.4, 0.2);
+    phys2d_body *ball = add_ball(0, 3.4, 0.2);
     coat_all(0, 1);
     for (int bounce = 0; bounce < 35; bounce++) CLOSE(next_apex(ball) - 0.2, 3.2, 0.01);
 }
@@ -33,7 +33,7 @@ END_TEST
 START_TEST(a_flat_landing_stays_flat) {
     begin_scene(PHYS2D_SUBSTEP);
     add_ground();
-    Body *crate = add_box(0.37, 3.3, 0.7, 0.3);
+    phys2d_body *crate = add_box(0.37, 3.3, 0.7, 0.3);
     coat_all(0.4, 0.7);
     CLOSE(next_apex(crate) - 0.3, 0.49 * 3, 0.02);
     for (int frame = 0; frame < 300; frame++) {
@@ -48,7 +48,7 @@ START_TEST(a_head_on_hit_follows_newtons_law) {
         for (int i = 0; i <= 2; i++) {
             double restitution = i / 2.0;
             begin_weightless(solver);
-            Body *light = add_ball(-1.3, 0, 0.4), *heavy = add_ball(1, 0, 0.6);
+            phys2d_body *light = add_ball(-1.3, 0, 0.4), *heavy = add_ball(1, 0, 0.6);
             light->mass = 2;
             heavy->mass = 5;
             light->velocity.x = 7;
@@ -77,7 +77,7 @@ START_TEST(an_elastic_gas_keeps_its_energy) {
     add_room(4, 1);
     for (int i = 0; i < 81; i++) {
         int row = i / 9;
-        Body *ball = add_ball(0.8 * (i % 9 - 4), 0.8 * (row - 4), 0.17);
+        phys2d_body *ball = add_ball(0.8 * (i % 9 - 4), 0.8 * (row - 4), 0.17);
         ball->velocity.x = random_between(&seed, -6, 6);
         ball->velocity.y = random_between(&seed, -6, 6);
     }
@@ -93,7 +93,7 @@ END_TEST
 START_TEST(a_glancing_bounce_is_mirrored) {
     begin_weightless(PHYS2D_SUBSTEP);
     add_ground();
-    Body *ball = add_ball(0, 0.3, 0.04);
+    phys2d_body *ball = add_ball(0, 0.3, 0.04);
     ball->velocity = (Vec){5, -0.3};
     coat_all(0, 1);
     run_frames(120);
@@ -105,11 +105,11 @@ END_TEST
 START_TEST(an_off_centre_hit_shares_the_impulse) {
     for (int capsule = 0; capsule < 2; capsule++) {
         begin_weightless(PHYS2D_SUBSTEP);
-        Body *target = capsule ? add_body(PHYS2D_CAPSULE, 0, 0) : add_box(0, 0, 0.2, 1.1);
+        phys2d_body *target = capsule ? add_body(PHYS2D_CAPSULE, 0, 0) : add_box(0, 0, 0.2, 1.1);
         shape_in(target)->a.y = -1;
         shape_in(target)->b.y = 1;
         shape_in(target)->radius = capsule ? 0.2 : 0;
-        Body *ball = add_ball(-0.83, 0.55, 0.12);
+        phys2d_body *ball = add_ball(-0.83, 0.55, 0.12);
         ball->velocity.x = 4;
         ball->mass = 0.25;
         coat_all(0, 1);
@@ -129,7 +129,7 @@ START_TEST(impacts_under_the_threshold_do_not_bounce) {
             begin_weightless(solver);
             rig.scene.solver.restitution_threshold = 2;
             add_ground();
-            Body *ball = add_ball(0, 0.71, 0.5);
+            phys2d_body *ball = add_ball(0, 0.71, 0.5);
             ball->velocity.y = -speed;
             coat_all(0, 1);
             run_frames(30);
@@ -145,7 +145,7 @@ START_TEST(the_textbook_solver_sends_a_buried_ball_out_by_the_nearest_face) {
         begin_weightless(PHYS2D_IMPULSE);
         add_wall(0, 0, 2, 2);
         Vec aside = vec_scale(vec_left(faces[i]), 0.9);
-        Body *ball = add_ball(1.7 * faces[i].x + aside.x, 1.7 * faces[i].y + aside.y, 0.2);
+        phys2d_body *ball = add_ball(1.7 * faces[i].x + aside.x, 1.7 * faces[i].y + aside.y, 0.2);
         run_frames(30);
         NEAR(vec_distance(place_of(ball), vec_add_scaled(aside, faces[i], 2.2)), 0, 0.011);
     }
@@ -154,7 +154,7 @@ END_TEST
 
 START_TEST(the_textbook_solver_takes_box_normals_from_faces) {
     begin_weightless(PHYS2D_IMPULSE);
-    Body *striker = add_box(-2, 0.7, 0.5, 0.5), *target = add_box(0, 0, 0.5, 0.5);
+    phys2d_body *striker = add_box(-2, 0.7, 0.5, 0.5), *target = add_box(0, 0, 0.5, 0.5);
     shape_in(striker)->type = shape_in(target)->type = PHYS2D_AABB;
     striker->velocity.x = 3;
     coat_all(0, 1);
@@ -167,7 +167,7 @@ END_TEST
 
 START_TEST(the_textbook_solver_corrects_a_share_of_the_depth_beyond_the_slop) {
     begin_weightless(PHYS2D_IMPULSE);
-    Body *light = add_ball(0, 0, 0.5), *heavy = add_ball(0.79, 0, 0.5);
+    phys2d_body *light = add_ball(0, 0, 0.5), *heavy = add_ball(0.79, 0, 0.5);
     light->mass = 1;
     heavy->mass = 3;
     run_frames(1);

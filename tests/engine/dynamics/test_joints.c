@@ -1,10 +1,11 @@
 #include "engine/rig.h"
 
-static double x_of(const Body *body) { return state_of(body).x; }
-static double angle_of(const Body *body) { return state_of(body).angle; }
+static double x_of(const phys2d_body *body) { return state_of(body).x; }
+static double angle_of(const phys2d_body *body) { return state_of(body).angle; }
 
 /* From the times at which a reading rises through zero. */
-static double run_for_period(const Body *body, double (*read)(const Body *), int frames) {
+static double run_for_period(const phys2d_body *body, double (*read)(const phys2d_body *),
+                             int frames) {
     double first = 0, last = 0;
     int rises = 0;
     start_scene();
@@ -29,7 +30,7 @@ START_TEST(a_pendulum_keeps_time_on_a_hinge_or_a_rod) {
     FOR_EACH_SOLVER(solver) {
         for (int rod = 0; rod < 2; rod++) {
             begin_scene(solver);
-            Body *bob = add_ball(1.3 * sin(0.08), -1.3 * cos(0.08), 0.3);
+            phys2d_body *bob = add_ball(1.3 * sin(0.08), -1.3 * cos(0.08), 0.3);
             add_joint(rod ? PHYS2D_DISTANCE : PHYS2D_REVOLUTE, NULL, bob, 0, 0);
             double length = rod ? 1.3 : 1.3 + 0.3 * 0.3 / 2 / 1.3;
             CLOSE(run_for_period(bob, x_of, 600), 2 * PI * sqrt(length / GRAVITY), 0.005);
@@ -40,7 +41,7 @@ END_TEST
 
 START_TEST(a_wide_swing_keeps_its_energy) {
     begin_scene(PHYS2D_SUBSTEP);
-    Body *bob = add_ball(-2.6, 0, 0.07);
+    phys2d_body *bob = add_ball(-2.6, 0, 0.07);
     bob->mass = 1;
     add_joint(PHYS2D_REVOLUTE, NULL, bob, 0, 0);
     BETWEEN(run_for_worst_shift(1500), 5, 5.21);
@@ -53,7 +54,7 @@ START_TEST(every_spring_has_its_stated_period) {
         for (int type = 0; type <= PHYS2D_WHEEL; type++) {
             bool turns = type == PHYS2D_REVOLUTE || type == PHYS2D_WELD;
             begin_weightless(solver);
-            Body *body = add_box(0, 0, 0.4, 0.2);
+            phys2d_body *body = add_box(0, 0, 0.4, 0.2);
             body->mass = 7;
             body->velocity.x = turns ? 0 : 1;
             body->angular_velocity = turns ? 1 : 0;
@@ -76,7 +77,7 @@ END_TEST
 START_TEST(a_loaded_spring_rests_at_its_length_plus_g_over_omega_squared) {
     FOR_EACH_SOLVER(solver) {
         begin_scene(solver);
-        Body *bob = add_ball(0, -1, 0.2);
+        phys2d_body *bob = add_ball(0, -1, 0.2);
         phys2d_joint *joint = add_joint(PHYS2D_DISTANCE, NULL, bob, 0, 0);
         joint->has_length = true;
         joint->length = 1.5;
@@ -92,7 +93,7 @@ START_TEST(a_hinge_stops_at_either_limit) {
     FOR_EACH_SOLVER(solver) {
         for (int side = -1; side <= 1; side += 2) {
             begin_scene(solver);
-            Body *arm = add_box(0.8 * side, 0, 0.8, 0.1);
+            phys2d_body *arm = add_box(0.8 * side, 0, 0.8, 0.1);
             limit(add_joint(PHYS2D_REVOLUTE, NULL, arm, 0, 0), -0.7, 0.3);
             run_frames(150);
             NEAR(state_of(arm).angle, side > 0 ? -0.7 : 0.3, 0.01);
@@ -105,7 +106,7 @@ START_TEST(sliders_and_wheels_stop_at_either_end_of_the_rail) {
     FOR_EACH_SOLVER(solver) {
         for (int i = 0; i < 4; i++) {
             begin_scene(solver);
-            Body *body = add_box(0, 0, 0.3, 0.3);
+            phys2d_body *body = add_box(0, 0, 0.3, 0.3);
             body->angular_velocity = 2;
             phys2d_joint *joint =
                 add_joint(i / 2 ? PHYS2D_WHEEL : PHYS2D_PRISMATIC, NULL, body, 0, 0);
@@ -123,7 +124,7 @@ END_TEST
 START_TEST(a_rope_is_slack_until_it_is_taut) {
     FOR_EACH_SOLVER(solver) {
         begin_scene(solver);
-        Body *bob = add_ball(0, -0.5, 0.1);
+        phys2d_body *bob = add_ball(0, -0.5, 0.1);
         limit(add_joint(PHYS2D_DISTANCE, NULL, bob, 0, 0), 0, 2.5);
         run_frames(30);
         CLOSE(state_of(bob).vy, -GRAVITY / 2, 1e-4);
@@ -138,7 +139,7 @@ START_TEST(a_motor_pulls_with_its_effort_up_to_its_speed) {
     FOR_EACH_SOLVER(solver) {
         for (int i = 0; i < 3; i++) {
             begin_weightless(solver);
-            Body *body = add_ball(0, 0, 0.5);
+            phys2d_body *body = add_ball(0, 0, 0.5);
             body->mass = body->inertia = 2.5;
             add_joint(types[i], NULL, body, 0, 0)->motor = (phys2d_motor){-3, 5};
             phys2d_action *change = add_action(PHYS2D_SET_MOTOR, 120, NULL);
@@ -160,7 +161,7 @@ START_TEST(a_joint_reports_its_load_and_breaks_just_above_it) {
             bool breaks = i % 2;
             begin_scene(solver);
             rig.options.record = true;
-            Body *load = add_ball(0, -1, 0.2);
+            phys2d_body *load = add_ball(0, -1, 0.2);
             load->mass = 3;
             phys2d_joint *joint = add_joint((phys2d_joint_type)(i / 2), NULL, load, 0, 0);
             joint->axis = (Vec){1, 0};
@@ -180,7 +181,7 @@ START_TEST(a_removed_joint_lets_a_sleeper_go) {
     FOR_EACH_SOLVER(solver) {
         begin_scene(solver);
         rig.scene.solver.sleep = true;
-        Body *load = add_ball(0, -1, 0.2);
+        phys2d_body *load = add_ball(0, -1, 0.2);
         add_joint(PHYS2D_REVOLUTE, NULL, load, 0, 0);
         add_action(PHYS2D_REMOVE_JOINT, 90, NULL)->joint = 0;
         run_frames(90);
@@ -195,7 +196,7 @@ START_TEST(joined_bodies_collide_only_if_asked) {
     FOR_EACH_SOLVER(solver) {
         for (int collide = 0; collide < 2; collide++) {
             begin_scene(solver);
-            Body *floor = add_ground(), *box = add_box(0, 0.5, 0.5, 0.5);
+            phys2d_body *floor = add_ground(), *box = add_box(0, 0.5, 0.5, 0.5);
             phys2d_joint *joint = add_joint(PHYS2D_PRISMATIC, floor, box, 0, 0.5);
             joint->axis = (Vec){0, 1};
             joint->collide = collide;
@@ -212,10 +213,10 @@ static Vec in_world(int32_t body, Vec point) {
 }
 
 /* A level row of 0.4 m links from the origin; gives the last. */
-static Body *add_links(phys2d_joint_type type, int count) {
-    Body *last = NULL;
+static phys2d_body *add_links(phys2d_joint_type type, int count) {
+    phys2d_body *last = NULL;
     for (int i = 0; i < count; i++) {
-        Body *link = add_box(0.4 * i + 0.2, 0, 0.2, 0.06);
+        phys2d_body *link = add_box(0.4 * i + 0.2, 0, 0.2, 0.06);
         link->mass = 1;
         shape_in(link)->filter.group = -1;
         add_joint(type, last, link, 0.4 * i, 0);
@@ -226,7 +227,8 @@ static Body *add_links(phys2d_joint_type type, int count) {
 
 static void swing_chain(int links, double end_mass) {
     begin_scene(PHYS2D_SUBSTEP);
-    Body *last = add_links(PHYS2D_REVOLUTE, links), *ball = add_ball(0.4 * links + 0.4, 0, 0.4);
+    phys2d_body *last = add_links(PHYS2D_REVOLUTE, links),
+                *ball = add_ball(0.4 * links + 0.4, 0, 0.4);
     ball->mass = end_mass;
     shape_in(ball)->filter.group = -1;
     add_joint(PHYS2D_REVOLUTE, last, ball, 0.4 * links, 0);
@@ -252,7 +254,7 @@ END_TEST
 
 START_TEST(a_welded_beam_stays_level) {
     begin_scene(PHYS2D_SUBSTEP);
-    Body *tip = add_links(PHYS2D_WELD, 9);
+    phys2d_body *tip = add_links(PHYS2D_WELD, 9);
     run_frames(240);
     for (int frame = 0; frame < 120; frame++) {
         run_frames(1);
@@ -276,7 +278,7 @@ START_TEST(a_car_drives_at_wheel_speed_times_radius) {
     FOR_EACH_SOLVER(solver) {
         begin_scene(solver);
         add_ground();
-        Body *car = add_box(0, 0.7, 1.3, 0.2);
+        phys2d_body *car = add_box(0, 0.7, 1.3, 0.2);
         for (int side = -1; side <= 1; side += 2) {
             phys2d_joint *axle = add_joint(PHYS2D_WHEEL, car, add_ball(side, 0.3, 0.3), side, 0.3);
             axle->hertz = 4;

@@ -23,7 +23,7 @@ START_TEST(a_sleeper_takes_its_share_of_a_hit) {
     FOR_EACH_SOLVER(solver) {
         begin_sleepy(solver);
         add_ground();
-        Body *box = add_box(0, 0.4, 0.4, 0.4), *ball = add_ball(-6.8, 0.4, 0.4);
+        phys2d_body *box = add_box(0, 0.4, 0.4, 0.4), *ball = add_ball(-6.8, 0.4, 0.4);
         box->mass = 2;
         ball->mass = 1;
         ball->velocity.x = 3;
@@ -43,10 +43,10 @@ START_TEST(losing_a_support_wakes_what_lay_on_it) {
         for (int i = 0; i < 4; i++) {
             begin_sleepy(solver);
             add_ground();
-            Body *shelf = add_box(0, 0.5, 1, 0.5);
+            phys2d_body *shelf = add_box(0, 0.5, 1, 0.5);
             shelf->type = i / 2 ? PHYS2D_STATIC : PHYS2D_DYNAMIC;
             add_box(0, 1.3, 0.6, 0.3)->fixed_rotation = true;
-            Body *top = add_box(0, 1.9, 0.6, 0.3);
+            phys2d_body *top = add_box(0, 1.9, 0.6, 0.3);
             top->fixed_rotation = shelf->fixed_rotation = true;
             add_action(ways[i % 2], 150, shelf)->vector = (Vec){20, 0.5};
             run_frames(150);
@@ -62,7 +62,7 @@ END_TEST
 START_TEST(sleep_off_means_off) {
     begin_scene(PHYS2D_SUBSTEP);
     add_ground();
-    Body *ball = add_ball(0, 0.25, 0.25);
+    phys2d_body *ball = add_ball(0, 0.25, 0.25);
     ball->velocity.x = 0.008;
     ball->angular_velocity = -0.032;
     run_frames(300);
@@ -74,7 +74,7 @@ START_TEST(a_slow_drifter_stays_awake) {
     FOR_EACH_SOLVER(solver) {
         begin_sleepy(solver);
         rig.scene.gravity.y = 0;
-        Body *ball = add_ball(0, 0, 0.3);
+        phys2d_body *ball = add_ball(0, 0, 0.3);
         ball->velocity.y = 0.004;
         run_frames(300);
         CLOSE(state_of(ball).y, 0.02, 0.001);
@@ -85,7 +85,7 @@ END_TEST
 START_TEST(a_slow_lift_keeps_its_rider) {
     FOR_EACH_SOLVER(solver) {
         begin_sleepy(solver);
-        Body *lift = add_ground(), *box = add_box(0, 0.3, 0.5, 0.3);
+        phys2d_body *lift = add_ground(), *box = add_box(0, 0.3, 0.5, 0.3);
         lift->type = PHYS2D_KINEMATIC;
         lift->velocity = (Vec){-0.02, -0.025};
         run_frames(600);
@@ -99,7 +99,7 @@ START_TEST(a_slow_roll_turns_back) {
     double angle = 0.011;
     begin_sleepy(PHYS2D_SUBSTEP);
     add_slope(angle);
-    Body *disc = add_ball(-0.3 * sin(angle), 0.3 * cos(angle), 0.3);
+    phys2d_body *disc = add_ball(-0.3 * sin(angle), 0.3 * cos(angle), 0.3);
     disc->velocity = (Vec){0.18 * cos(angle), 0.18 * sin(angle)};
     disc->angular_velocity = -0.6;
     run_frames((int)lround(3 * 0.18 / (GRAVITY * sin(angle)) / DT));
@@ -110,7 +110,7 @@ END_TEST
 START_TEST(a_body_put_to_sleep_waits_for_an_action) {
     FOR_EACH_SOLVER(solver) {
         begin_sleepy(solver);
-        Body *ball = add_ball(0, 0, 0.3);
+        phys2d_body *ball = add_ball(0, 0, 0.3);
         ball->asleep = true;
         add_action(PHYS2D_SET_VELOCITY, 20, ball)->vector.x = 1;
         NEAR(run_for_worst_shift(20), 0, 0);

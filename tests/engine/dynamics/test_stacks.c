@@ -96,7 +96,7 @@ START_TEST(a_box_rests_on_an_edge_and_falls_past_it) {
         begin_scene(PHYS2D_SUBSTEP);
         add_ground();
         add_box(0, 0.4, 0.4, 0.4)->type = past ? PHYS2D_STATIC : PHYS2D_DYNAMIC;
-        Body *top = add_box(past ? -0.43 : -0.37, 1.21, 0.4, 0.4);
+        phys2d_body *top = add_box(past ? -0.43 : -0.37, 1.21, 0.4, 0.4);
         run_frames(480);
         NEAR(state_of(top).y, past ? 0.4 : 1.2, 0.01);
         BETWEEN(run_for_travel(300), 0, 1e-4);
@@ -121,7 +121,7 @@ END_TEST
 
 START_TEST(overlapping_bodies_part_gently) {
     begin_weightless(PHYS2D_SUBSTEP);
-    Body *left = add_box(0, 0, 0.4, 0.6), *right = add_box(0.35, 0, 0.4, 0.6);
+    phys2d_body *left = add_box(0, 0, 0.4, 0.6), *right = add_box(0.35, 0, 0.4, 0.6);
     run_frames(120);
     BETWEEN(vec_distance(place_of(left), place_of(right)), 0.78, 1.6);
     BETWEEN(greater(speed_of(left), speed_of(right)), 0, 0.5);
@@ -133,7 +133,7 @@ START_TEST(an_off_centre_mass_tips_a_box_off_a_ledge) {
         for (int side = -1; side <= 1; side += 2) {
             begin_scene(solver);
             add_wall(-2, -1, 2, 1);
-            Body *plank = add_box(0, 0.1, 1, 0.1);
+            phys2d_body *plank = add_box(0, 0.1, 1, 0.1);
             plank->has_center_of_mass = true;
             plank->center_of_mass.x = 0.4 * side;
             run_frames(120);

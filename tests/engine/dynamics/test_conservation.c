@@ -1,0 +1,112 @@
+#include "engine/rig.h"
+
+static void add_crowd(uint64_t *seed, double speed) {
+    for (int i = 0; i < 25; i++) {
+        int row = i / 5;
+        phys2d_body *body = add_random_body(seed, i % 5 - 2, row - 2, 0.49);
+        body->velocity = vec_scale(body->position, -speed * random_between(seed, 0.1, 0.5));
+        body->angular_velocity = random_between(seed, -3, 3);
+        shape_in(body)->material.density = random_between(seed, 1, 10);
+        shape_in(body)->material.friction = random_between(seed, 0, 1);
+    }
+}
+
+/* The sum of m v: what the errors in momentum are measured against. */
+static double total_motion(void) {
+    double sum = 0;
+    for (int i = 0; i < rig.scene.body_count; i++) {
+        sum += phys2d_body_mass(rig.model, i).mass * speed_of(&rig.bodies[i]);
+    }
+    return sum;
+}
+
+static void collide_in_free_space(int solver, uint64_t seed, double speed, bool joined) {
+    begin_weightless(solver);
+    add_crowd(&seed, speed);
+    for (int i = 0; i < 25; i++) rig.shapes[i].material.restitution = (i % 3) * 0.4;
+    for (int type = 0; joined && type <= PHYS2D_WHEEL; type++) {
+        phys2d_body *a = &rig.bodies[5 * type + 1];
+        add_joint((phys2d_joint_type)type, a, a + 1, a->position.x + 0.4, a->position.y);
+    }
+    start_scene();
+    Totals before = scene_totals();
+    double scale = total_motion();
+    run_frames(90);
+    Totals after = scene_totals();
+    HOLDS(after.energy < 0.99 * before.energy);
+    NEAR(vec_distance(after.momentum, before.momentum) / scale, 0, 1e-4);
+    /* Against an arm of 2 m. The textbook solver moves bodies without regard to it. */
+    NEAR((after.angular_momentum - before.angular_momentum) / (2 * scale), 0,
+         solver == PHYS2D_SUBSTEP ? 0.005 : 0.03);
+}
+
+START_TEST(collisions_keep_momentum) {
+    FOR_EACH_SOLVER(solver) {
+        for (uint64_t seed = 0; seed < 30; seed++) collide_in_free_space(solver, seed, 4, false);
+    }
+}
+END_TEST
+
+START_TEST(fast_collisions_keep_momentum) {
+    for (uint64_t seed = 0; seed < 30; seed++)
+        collide_in_free_space(PHYS2D_SUBSTEP, seed, 150, false);
+}
+END_TEST
+
+START_TEST(joints_keep_momentum) {
+    FOR_EACH_SOLVER(solver) {
+        for (uint64_t seed = 0; seed < 30; seed++) collide_in_free_space(solver, seed, 4, true);
+    }
+}
+END_TEST
+
+static void fall_in_a_room(uint64_t seed, double restitution, double dt) {
+    begin_scene(PHYS2D_SUBSTEP);
+    rig.scene.dt = dt;
+    add_room(2.6, 0.3);
+    add_crowd(&seed, 5);
+    for (int i = 0; i < rig.scene.body_count; i++) rig.shapes[i].material.restitution = restitution;
+    start_scene();
+    double weight = 0, least = scene_totals().energy;
+    for (int i = 0; i < rig.scene.body_count; i++) {
+        weight += GRAVITY * phys2d_body_mass(rig.model, i).mass;
+    }
+    for (int frame = 0; frame * dt < 3; frame++) {
+        run_frames(1);
+        double energy = scene_totals().energy;
+        /* As a height: undoing overlaps may lift everything by a centimetre. */
+        BETWEEN((energy - least) / weight, -INFINITY, 0.01);
+        least = lesser(least, energy);
+    }
+}
+
+START_TEST(dead_bodies_gain_no_energy) {
+    for (uint64_t seed = 0; seed < 20; seed++) fall_in_a_room(seed, 0, seed % 4 ? DT : DT / 4);
+}
+END_TEST
+
+START_TEST(bouncy_bodies_gain_no_energy) {
+    for (uint64_t seed = 0; seed < 20; seed++) fall_in_a_room(seed, seed % 2 ? 0.5 : 0.9, DT);
+}
+END_TEST
+
+START_TEST(elastic_rough_bodies_gain_no_energy) {
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        uint64_t draws = seed;
+        begin_weightless(PHYS2D_SUBSTEP);
+        add_room(2.6, 0.3);
+        add_crowd(&draws, 5);
+        coat_all(0.1 * (double)seed, 1);
+        start_scene();
+        double energy = scene_totals().energy;
+        for (int frame = 0; frame < 240; frame++) {
+            run_frames(1);
+            BETWEEN(scene_totals().energy / energy, 0, 1.02);
+        }
+    }
+}
+END_TEST
+
+SUITE(engine_conservation, collisions_keep_momentum, fast_collisions_keep_momentum,
+      joints_keep_momentum, dead_bodies_gain_no_energy, bouncy_bodies_gain_no_energy,
+      elastic_rough_bodies_gain_no_energy)
