@@ -55,7 +55,7 @@ static void begin_busy_scene(int solver, uint64_t seed) {
     shape_in(add_wall(-3, -4, 1, 0.2))->material.surface_speed = 1;
     add_wall(9, -1, 2, 1);
     add_pyramid(2, 9, 0, 0.6);
-    phys2d_body *paddle = add_box(3, -4, 0.8, 0.1), *first = paddle + 1;
+    phys2d_body *paddle = add_box(3, -3.3, 0.5, 0.1), *first = paddle + 1;
     paddle->type = PHYS2D_KINEMATIC;
     paddle->angular_velocity = 3;
     for (int i = 0; i < 42; i++) {

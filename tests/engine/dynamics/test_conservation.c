@@ -107,6 +107,70 @@ START_TEST(elastic_rough_bodies_gain_no_energy) {
 }
 END_TEST
 
+/* Four bodies in a row, thrown and spun. All their energy starts as motion. */
+static void tumble(int solver, phys2d_joint_type type, double hertz, bool limited) {
+    for (uint64_t round = 0; round < 12; round++) {
+        uint64_t seed = round;
+        begin_weightless(solver);
+        for (int i = 0; i < 4; i++) {
+            phys2d_body *body = add_random_body(&seed, i, 0, 0.49);
+            body->velocity.x = random_between(&seed, -10, 10);
+            body->velocity.y = random_between(&seed, -10, 10);
+            body->angular_velocity = random_between(&seed, -20, 20);
+            if (i == 0) continue;
+            phys2d_joint *joint = add_joint(type, body - 1, body, i - 0.5, 0);
+            joint->hertz = hertz;
+            joint->has_limit = limited;
+            joint->lower = type == PHYS2D_DISTANCE ? 0.2 : -0.3;
+            joint->upper = 0.6;
+        }
+        start_scene();
+        double energy = scene_totals().energy;
+        for (int frame = 0; frame < 120; frame++) {
+            run_frames(1);
+            /* Room for one whole step of a spring at its fastest. */
+            BETWEEN(scene_totals().energy / energy, 0, solver == PHYS2D_SUBSTEP ? 1.05 : 1.5);
+        }
+    }
+}
+
+START_TEST(rigid_joints_gain_no_energy) {
+    FOR_EACH_SOLVER(solver) {
+        for (int type = 0; type <= PHYS2D_WHEEL; type++) {
+            tumble(solver, (phys2d_joint_type)type, 0, false);
+            tumble(solver, (phys2d_joint_type)type, 0, true);
+        }
+    }
+}
+END_TEST
+
+START_TEST(undamped_joint_springs_gain_no_energy) {
+    FOR_EACH_SOLVER(solver) {
+        for (int type = 0; type <= PHYS2D_WHEEL; type++)
+            tumble(solver, (phys2d_joint_type)type, 3, false);
+    }
+}
+END_TEST
+
+/* No rigid answer exists. A wedge may squirt a body out, but not at forty times its own speed. */
+START_TEST(a_crushed_body_is_not_fired_out) {
+    for (uint64_t round = 0; round < 10; round++) {
+        uint64_t seed = round;
+        begin_scene(PHYS2D_SUBSTEP);
+        add_ground();
+        phys2d_body *paddle = add_box(0, 1, 0.8, 0.1),
+                    *body = add_random_body(&seed, -0.1, 0.45, 0.45);
+        paddle->type = PHYS2D_KINEMATIC;
+        paddle->angular_velocity = 3;
+        for (int frame = 0; frame < 120; frame++) {
+            run_frames(1);
+            BETWEEN(speed_of(body), 0, 40 * 0.8 * 3);
+        }
+    }
+}
+END_TEST
+
 SUITE(engine_conservation, collisions_keep_momentum, fast_collisions_keep_momentum,
       joints_keep_momentum, dead_bodies_gain_no_energy, bouncy_bodies_gain_no_energy,
-      elastic_rough_bodies_gain_no_energy)
+      elastic_rough_bodies_gain_no_energy, rigid_joints_gain_no_energy,
+      undamped_joint_springs_gain_no_energy, a_crushed_body_is_not_fired_out)

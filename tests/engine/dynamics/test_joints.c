@@ -292,6 +292,55 @@ START_TEST(a_car_drives_at_wheel_speed_times_radius) {
 }
 END_TEST
 
+START_TEST(a_motor_holds_a_load_only_within_its_torque) {
+    FOR_EACH_SOLVER(solver) {
+        for (int strong = 0; strong < 2; strong++) {
+            begin_scene(solver);
+            phys2d_body *arm = add_box(1, 0, 1, 0.1);
+            arm->mass = 2;
+            add_joint(PHYS2D_REVOLUTE, NULL, arm, 0, 0)->motor.max_effort =
+                2 * GRAVITY * (strong ? 1.1 : 0.9);
+            run_frames(180);
+            /* A weak one stops it no sooner than where the weight's torque has fallen to its own.
+             */
+            BETWEEN(-state_of(arm).angle, strong ? -0.01 : acos(0.9), strong ? 0.01 : PI / 2);
+        }
+    }
+}
+END_TEST
+
+START_TEST(a_kinematic_body_carries_what_is_joined_to_it) {
+    FOR_EACH_SOLVER(solver) {
+        begin_scene(solver);
+        phys2d_body *hub = add_ball(0, 0, 0.2), *arm = add_box(1, 0, 0.5, 0.1);
+        hub->type = PHYS2D_KINEMATIC;
+        hub->velocity.x = 1;
+        hub->angular_velocity = 2;
+        add_joint(PHYS2D_WELD, hub, arm, 0.5, 0);
+        run_frames(120);
+        NEAR(vec_distance(place_of(arm), (Vec){2 + cos(4), sin(4)}), 0,
+             solver == PHYS2D_SUBSTEP ? 0.005 : 0.02);
+    }
+}
+END_TEST
+
+START_TEST(local_anchors_and_a_reference_angle_place_a_body) {
+    FOR_EACH_SOLVER(solver) {
+        begin_weightless(solver);
+        phys2d_body *post = add_wall(5, 5, 0.1, 0.1), *box = add_box(5.1, 6.9, 0.3, 0.3);
+        post->angle = PI / 2;
+        box->angle = 1.8;
+        phys2d_joint *weld = add_joint(PHYS2D_WELD, post, box, 2, 0);
+        weld->local = weld->has_reference_angle = true;
+        weld->anchor_b = (Vec){0, 0};
+        weld->reference_angle = 0.4;
+        run_frames(120);
+        NEAR(vec_distance(place_of(box), (Vec){5, 7}), 0, 0.002);
+        NEAR(state_of(box).angle, PI / 2 + 0.4, 0.002);
+    }
+}
+END_TEST
+
 SUITE(engine_joints, a_pendulum_keeps_time_on_a_hinge_or_a_rod, a_wide_swing_keeps_its_energy,
       every_spring_has_its_stated_period,
       a_loaded_spring_rests_at_its_length_plus_g_over_omega_squared, a_hinge_stops_at_either_limit,
@@ -300,4 +349,6 @@ SUITE(engine_joints, a_pendulum_keeps_time_on_a_hinge_or_a_rod, a_wide_swing_kee
       a_joint_reports_its_load_and_breaks_just_above_it, a_removed_joint_lets_a_sleeper_go,
       joined_bodies_collide_only_if_asked, a_long_chain_holds, a_chain_holds_a_wrecking_ball,
       a_welded_beam_stays_level, a_hanging_bridge_gains_no_energy,
-      a_car_drives_at_wheel_speed_times_radius)
+      a_car_drives_at_wheel_speed_times_radius, a_motor_holds_a_load_only_within_its_torque,
+      a_kinematic_body_carries_what_is_joined_to_it,
+      local_anchors_and_a_reference_angle_place_a_body)

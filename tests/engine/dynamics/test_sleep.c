@@ -120,6 +120,72 @@ START_TEST(a_body_put_to_sleep_waits_for_an_action) {
 }
 END_TEST
 
+START_TEST(a_kinematic_body_wakes_what_it_meets_or_drops) {
+    FOR_EACH_SOLVER(solver) {
+        for (int meets = 0; meets < 2; meets++) {
+            begin_sleepy(solver);
+            phys2d_body *floor = add_ground(), *box = add_box(0, 0.3, 0.5, 0.3);
+            phys2d_body *mover = meets ? add_box(-1.5, 0.3, 0.5, 0.2) : floor;
+            mover->type = PHYS2D_KINEMATIC;
+            add_action(PHYS2D_SET_VELOCITY, 90, mover)->vector = meets ? (Vec){1, 0} : (Vec){0, -1};
+            run_frames(90);
+            HOLDS(state_of(box).sleeping);
+            run_frames(120);
+            NEAR(shift_of(box), meets ? 1.5 : 2, 0.03);
+        }
+    }
+}
+END_TEST
+
+START_TEST(a_shot_strikes_a_sleeper_as_it_would_a_waking_body) {
+    double speeds[2][3];
+    for (int asleep = 0; asleep < 2; asleep++) {
+        begin_sleepy(PHYS2D_SUBSTEP);
+        rig.scene.gravity.y = 0;
+        rig.scene.solver.sleep = asleep;
+        add_ball(-2.3, 0, 0.1)->velocity.x = 300;
+        add_ball(0, 0, 0.1)->asleep = asleep;
+        add_ball(1, 0, 0.1)->asleep = asleep;
+        coat_all(0, 1);
+        run_frames(3);
+        for (int i = 0; i < 3; i++) speeds[asleep][i] = state_of(&rig.bodies[i]).vx;
+    }
+    for (int i = 0; i < 6; i++) NEAR(speeds[i / 3][i % 3], i % 3 == 2 ? 300 : 0, 3);
+}
+END_TEST
+
+START_TEST(a_slow_motor_keeps_its_body_awake) {
+    FOR_EACH_SOLVER(solver) {
+        begin_sleepy(solver);
+        phys2d_body *wheel = add_ball(0, 0, 0.5);
+        add_joint(PHYS2D_REVOLUTE, NULL, wheel, 0, 0);
+        phys2d_action *start = add_action(PHYS2D_SET_MOTOR, 60, NULL);
+        start->joint = 0;
+        start->motor = (phys2d_motor){0.01, 100};
+        run_frames(60);
+        HOLDS(state_of(wheel).sleeping);
+        run_frames(240);
+        CLOSE(state_of(wheel).angle, 0.04, 0.02);
+    }
+}
+END_TEST
+
+START_TEST(a_body_at_rest_on_a_spring_sleeps) {
+    FOR_EACH_SOLVER(solver) {
+        begin_sleepy(solver);
+        phys2d_body *bob = add_ball(0, -1, 0.2);
+        phys2d_joint *spring = add_joint(PHYS2D_DISTANCE, NULL, bob, 0, 0);
+        spring->hertz = 2;
+        spring->damping_ratio = 1;
+        run_frames(240);
+        HOLDS(state_of(bob).sleeping);
+    }
+}
+END_TEST
+
 SUITE(engine_sleep, a_pile_sleeps_as_one, a_sleeper_takes_its_share_of_a_hit,
       losing_a_support_wakes_what_lay_on_it, sleep_off_means_off, a_slow_drifter_stays_awake,
-      a_slow_lift_keeps_its_rider, a_slow_roll_turns_back, a_body_put_to_sleep_waits_for_an_action)
+      a_slow_lift_keeps_its_rider, a_slow_roll_turns_back, a_body_put_to_sleep_waits_for_an_action,
+      a_kinematic_body_wakes_what_it_meets_or_drops,
+      a_shot_strikes_a_sleeper_as_it_would_a_waking_body, a_slow_motor_keeps_its_body_awake,
+      a_body_at_rest_on_a_spring_sleeps)
