@@ -28,6 +28,7 @@ typedef struct {
 
 extern Rig rig;
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration */
 #define FOR_EACH_SOLVER(kind) for (int kind = PHYS2D_SUBSTEP; (kind) <= PHYS2D_IMPULSE; (kind)++)
 
 /* Unlike Check's own, these cost nothing when they hold, and name the solver and the frame. */
