@@ -103,6 +103,7 @@ typedef struct {
 typedef struct {
     Vec linear;
     double angular;
+    double lurch; /* the speed that a motor, newly set, may give some part of it in this frame */
 } Acceleration;
 
 typedef struct {

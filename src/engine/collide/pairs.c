@@ -139,7 +139,7 @@ static bool merge_found(World *world, PairList *list) {
             merged[count++] = new_pair(world->model, found[next++].key);
         }
         bool again = next < found_count && found[next].key == key;
-        bool searched = list->stale | world->marked[pair_a(key)] | world->marked[pair_b(key)];
+        int searched = list->stale + world->marked[pair_a(key)] + world->marked[pair_b(key)];
         merged[count] = list->pairs.items[i];
         count += again | !searched;
         next += again;

@@ -65,7 +65,7 @@ static inline void place_body(World *world, int32_t index, const Motion *motion,
     Forecast forecast = {
         (float)mean.x, (float)mean.y, (float)(motion->spin + push.angular * (lookahead / 2)),
         (float)lookahead,
-        (float)((fabs(push.linear.x) + fabs(push.linear.y)) * (lookahead * lookahead))};
+        (float)(((fabs(push.linear.x) + fabs(push.linear.y)) * lookahead + push.lurch) * lookahead)};
     world->rotation[index] = rotation;
     for (int32_t i = body->solids.first; i < body->solids.first + body->solids.count; i++) {
         place_piece(world, i, motion->position, rotation, forecast, body->inverse_mass);

@@ -92,6 +92,7 @@ static void act_on_joint(World *world, const phys2d_action *action) {
     mark_to_wake(world, joint->b);
     if (action->type == PHYS2D_SET_MOTOR) {
         status->motor = action->motor;
+world->accelerations_stale = true;
     } else {
         status->removed = true;
         world->roster_stale = true;

@@ -16,16 +16,50 @@ static void add_held_force(World *world, HeldForce held) {
     if (mass->inertia > 0) sum->angular += torque / mass->inertia;
 }
 
+/* Contacts look ahead along velocities, which say nothing yet of what a new motor will do. */
+static void add_lurch(World *world, int32_t index) {
+    const Model *model = world->model;
+    const Joint *joint = &model->joints.items[index];
+    phys2d_motor motor = world->joints[index].motor;
+    bool turns = joint->type == PHYS2D_REVOLUTE || joint->type == PHYS2D_WHEEL;
+    for (int side = 0; side < 2 && motor.max_effort > 0; side++) {
+        int32_t end = side ? joint->b : joint->a;
+        if (!is_dynamic(model, end)) continue;
+        const Body *body = &model->bodies.items[end];
+        double inverse = turns ? body->inverse_inertia : body->inverse_mass;
+        double change = lesser(fabs(motor.speed), motor.max_effort * inverse * model->dt);
+        double arm = vec_length(side ? joint->anchor_b : joint->anchor_a), reach = 0;
+        for (int32_t i = 0; i < body->solids.count; i++) {
+            reach = greater(reach, model->solids.items[body->solids.first + i].reach);
+        }
+        world->acceleration[end].lurch += turns ? change * (arm + reach) : change;
+        world->accelerations_stale = true;
+    }
+}
+
+static void add_lurches(World *world) {
+    const Model *model = world->model;
+    for (int32_t i = 0; world->frame == 0 && i < (int32_t)model->joints.count; i++) {
+        add_lurch(world, i);
+    }
+    for (size_t i = world->next_action; world->frame > 0 && i-- > 0;) {
+        const phys2d_action *action = &model->actions.items[i];
+        if (action->frame < world->frame) return;
+        if (action->type == PHYS2D_SET_MOTOR) add_lurch(world, action->joint);
+    }
+}
+
 void update_accelerations(World *world) {
     if (!world->accelerations_stale) return;
     for (int32_t body = 0; body < world->model->dynamic_count; body++) {
         const BodyDetail *detail = &world->model->details.items[body];
         Vec gravity = vec_scale(world->gravity, detail->gravity_scale);
         world->acceleration[body] =
-            (Acceleration){vec_add_scaled(gravity, detail->force, 1 / detail->mass.mass), 0};
+            (Acceleration){vec_add_scaled(gravity, detail->force, 1 / detail->mass.mass), 0, 0};
     }
     for (size_t i = 0; i < world->held.count; i++) add_held_force(world, world->held.items[i]);
     world->accelerations_stale = false;
+add_lurches(world);
 }
 
 void account_forces(World *world, const Stage *stage) {

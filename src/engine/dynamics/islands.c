@@ -26,6 +26,13 @@ static void add_contacts(World *world) {
     }
 }
 
+static void add_lurch(World *world, int32_t body, double duration) {
+    double lurch = world->acceleration[body].lurch, size = world->model->bodies.items[body].size;
+    if (lurch == 0 || size == 0) return;
+    Island *island = &world->islands[body];
+    island->haste = greater_float((float)(lurch * duration / (STAGE_TRAVEL * size)), island->haste);
+}
+
 static void add_joints(World *world, const Stage *stage) {
     for (size_t i = 0; i < stage->joints.count; i++) {
         const Joint *joint = &world->model->joints.items[stage->joints.items[i]];
@@ -34,7 +41,10 @@ static void add_joints(World *world, const Stage *stage) {
         island->constraints++;
         island->demand = greater_float(joint_demand(world, stage->joints.items[i], stage->duration),
                                        island->demand);
-        if (is_dynamic(world->model, other)) unite(world->island_of, body, other);
+add_lurch(world, body, stage->duration);
+        if (!is_dynamic(world->model, other)) continue;
+        add_lurch(world, other, stage->duration);
+        unite(world->island_of, body, other);
     }
 }
 

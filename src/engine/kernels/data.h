@@ -11,6 +11,9 @@ enum { MAX_WIDTH = 8 };
 
 /* ---- Collision ---- */
 
+/* The most that one stage is trusted with, as a share of a size. */
+#define STAGE_TRAVEL 0.5F
+
 typedef struct {
     float min_x, min_y, max_x, max_y;
 } Bounds;

@@ -11,8 +11,8 @@ enum { MAX_ROUNDS = 8 };
 /* As shares of the pair's size. */
 #define TOUCHING 1e-3F
 #define WORTH_ASKING_AGAIN 0.01F /* sideways motion before the crossing */
-#define STAGE_TRAVEL 0.5F        /* the most that one stage is trusted with */
-#define STAGE_TURN 0.25F         /* the same in radians */
+
+#define STAGE_TURN 0.25F         /* like STAGE_TRAVEL, in radians */
 /* A body up to this many times heavier than another gets no extra stiffness in advance. */
 #define EASY_MASS_RATIO 4.0F
 
@@ -263,7 +263,8 @@ static void list_kept(const NarrowPhase *phase, Chunk *chunk) {
 void OF_SET(collide_chunks)(void *context, size_t begin, size_t end) {
     const NarrowPhase phase = *(const NarrowPhase *)context;
     Work work;
-    for (Chunk *chunk = phase.chunks + begin; chunk < phase.chunks + end; chunk++) {
+    for (size_t i = begin; i < end; i++) {
+ Chunk *chunk = &phase.chunks[i];
         PairClass shapes = pair_class(phase.pairs[chunk->first].key);
         cull(&phase, chunk, &work);
         chunk->tested = work.count;
