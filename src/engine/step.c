@@ -7,8 +7,8 @@
 /* The contacts at a time in the frame, and those that could form within `lookahead` of it. */
 static bool detect(World *world, Stage *stage, double time, double lookahead) {
     for (;;) {
-        place_stage(world, stage, time, lookahead);
-        if (!update_pairs(world, &stage->near, lookahead)) return false;
+        place_pieces(world, stage->pieces.items, stage->pieces.count, time, lookahead);
+        if (!update_pairs(world, stage, lookahead)) return false;
         end_phase(world, PHYS2D_PHASE_BROAD);
         if (!find_contacts(world, stage, lookahead) || !drop_buried_contacts(world, stage)) {
             return false;
@@ -16,7 +16,7 @@ static bool detect(World *world, Stage *stage, double time, double lookahead) {
         end_phase(world, PHYS2D_PHASE_NARROW);
         mark_touched_sleepers(world, stage);
         if (!world->any_waking) return true;
-        if (!wake_marked(world) || !update_roster(world)) return false;
+        if (!update_roster(world)) return false;
     }
 }
 
@@ -24,11 +24,11 @@ static bool detect(World *world, Stage *stage, double time, double lookahead) {
 static bool plan(World *world, Stage *stage, unsigned *plans) {
     bool continuous = world->model->solver.continuous, deferring = false;
     do {
-        if (!wake_marked(world) || (stage->depth == 0 && !update_roster(world)) ||
+        if ((stage->depth == 0 && !update_roster(world)) ||
             !detect(world, stage, stage->start, stage->duration)) {
             return false;
         }
-        find_islands(world, stage);
+        study_graph(world, stage);
         if (continuous && !choose_deferred(world, stage, &deferring)) return false;
     } while (world->any_waking);
     *plans = plan_bodies(world, stage);
@@ -45,7 +45,7 @@ static bool advance_by_impulses(World *world, Stage *stage) {
     integrate_by_euler(world, stage);
     end_phase(world, PHYS2D_PHASE_INTEGRATE);
     if (!detect(world, stage, stage->start + stage->duration, 0)) return false;
-    if (world->model->solver.sleep || world->model->solver.continuous) find_islands(world, stage);
+    if (world->model->solver.sleep) find_islands(world, stage);
     end_phase(world, PHYS2D_PHASE_ISLANDS);
     return clear_totals(world) && solve_by_impulses(world, stage);
 }
@@ -56,12 +56,6 @@ static void cap_speeds(World *world, const Stage *stage) {
     }
 }
 
-static void remember_start(World *world, const Stage *stage) {
-    for (size_t i = 0; i < stage->bodies.count; i++) {
-        world->before[stage->bodies.items[i]] = world->motion[stage->bodies.items[i]];
-    }
-}
-
 /* Moves the stage's bodies from its start to its end. */
 static bool advance(World *world, Stage *stage) {
     const phys2d_solver *settings = &world->model->solver;
@@ -69,7 +63,6 @@ static bool advance(World *world, Stage *stage) {
     unsigned plans = 0;
     if (substeps) cap_speeds(world, stage);
     if ((substeps || settings->continuous) && !plan(world, stage, &plans)) return false;
-    if (settings->continuous) remember_start(world, stage);
     account_forces(world, stage);
     if (!(substeps ? advance_by_substeps(world, stage, plans)
                    : advance_by_impulses(world, stage))) {
@@ -107,12 +100,8 @@ static void move_kinematics(World *world) {
 
 static bool check_finite(World *world) {
     const IndexArray *bodies = &world->stages[0].bodies;
-    for (size_t i = 0; i < bodies->count; i++) {
-        const Motion *motion = &world->motion[bodies->items[i]];
-        if (isfinite((motion->position.x + motion->position.y + motion->angle) +
-                     (motion->velocity.x + motion->velocity.y + motion->spin))) {
-            continue;
-        }
+    for (size_t i = 0; atomic_load(&world->suspect) && i < bodies->count; i++) {
+        if (is_finite(&world->motion[bodies->items[i]])) continue;
         refuse(&world->error, PHYS2D_NOT_FINITE, NULL, "its state has stopped being finite");
         world->error.body = source_of(world, bodies->items[i]);
         return false;
@@ -137,7 +126,7 @@ static bool step(World *world) {
     begin_ledger(world);
     begin_report(world);
     begin_joint_reports(world);
-    if (!apply_actions(world) || !wake_marked(world) || !update_roster(world)) return false;
+    if (!apply_actions(world) || !update_roster(world)) return false;
     update_accelerations(world);
     end_phase(world, PHYS2D_PHASE_ACTIONS);
     world->frame++;

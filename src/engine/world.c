@@ -28,8 +28,9 @@ static void deal_arrays(World *world, Dealer *dealer) {
     size_t bodies = model->bodies.count, dynamic = (size_t)model->dynamic_count;
     DEAL(motion, bodies);
     DEAL(status, bodies);
-    DEAL(rotation, bodies);
+    DEAL(colours, dynamic + 1);
     DEAL(joints, model->joints.count);
+    DEAL(joint_status, model->joints.count);
     DEAL(acceleration, dynamic);
     DEAL(before, dynamic);
     DEAL(islands, dynamic);
@@ -37,10 +38,12 @@ static void deal_arrays(World *world, Dealer *dealer) {
     DEAL(party_of, dynamic);
     DEAL(row_of, dynamic);
     DEAL(plan, dynamic);
-    DEAL(flagged, dynamic);
+    DEAL(alarm, dynamic);
     DEAL(waking, dynamic);
     DEAL(placements, model->solids.count);
     DEAL(bounds, model->solids.count);
+    DEAL(padded, model->solids.count);
+    DEAL(was_padded, model->solids.count);
     DEAL(marked, model->solids.count);
     DEAL(stirring, model->solids.count);
 }
@@ -83,15 +86,9 @@ static World *new_world(const Model *model, const phys2d_options *options, phys2
     world->contact_schedule.kernels = world->kernels->contacts;
     world->joint_schedule.kernels = world->kernels->joints;
     world->stages[0].duration = model->dt;
-    world->roster_stale = world->statics_stale = world->accelerations_stale = true;
+    note_change_of_cast(world);
+    world->statics_stale = world->accelerations_stale = true;
     return world;
-}
-
-static World *finish_world(World *world, bool sound, phys2d_error *error) {
-    if (sound && update_roster(world)) return world;
-    phys2d_world_free(world);
-    refuse_for_memory(error);
-    return NULL;
 }
 
 phys2d_world *phys2d_world_create(const phys2d_model *model, const phys2d_options *options,
@@ -106,10 +103,8 @@ phys2d_world *phys2d_world_create(const phys2d_model *model, const phys2d_option
         world->status[i] =
             (BodyStatus){.alive = detail->spawn == 0, .asleep = detail->asleep, .island = i};
     }
-    for (size_t i = 0; i < model->joints.count; i++) {
-        world->joints[i].motor = model->joints.items[i].motor;
-    }
-    return finish_world(world, true, error);
+    for (int32_t i = 0; i < (int32_t)model->joints.count; i++) set_up_joint(world, i);
+    return world;
 }
 
 #define COPY_ARRAY(member)                                                                         \
@@ -128,21 +123,27 @@ phys2d_world *phys2d_world_copy(const phys2d_world *world, const phys2d_options 
     copy->next_action = world->next_action;
     copy->next_spawn = world->next_spawn;
     copy->statistics = world->statistics;
+    copy->joints_solved = world->joints_solved;
     copy->any_waking = world->any_waking;
     memcpy(copy->waking, world->waking, (size_t)model->dynamic_count * sizeof(bool));
     memcpy(copy->motion, world->motion, model->bodies.count * sizeof(Motion));
     memcpy(copy->status, world->status, model->bodies.count * sizeof(BodyStatus));
-    memcpy(copy->joints, world->joints, model->joints.count * sizeof(JointStatus));
+    memcpy(copy->joints, world->joints, model->joints.count * sizeof(JointState));
+    memcpy(copy->joint_status, world->joint_status, model->joints.count * sizeof(JointStatus));
     bool sound = COPY_ARRAY(held) && COPY_ARRAY(stages[0].near.pairs) &&
                  COPY_ARRAY(record.touching) && COPY_ARRAY(record.inside);
-    return finish_world(copy, sound, error);
+    if (sound) return copy;
+    phys2d_world_free(copy);
+    refuse_for_memory(error);
+    return NULL;
 }
 
 static void free_stage(Stage *stage) {
     array_free(&stage->bodies);
     array_free(&stage->joints);
     array_free(&stage->near.pairs);
-    array_free(&stage->near.padded);
+    array_free(&stage->pieces);
+    array_free(&stage->near.unindexed);
     index_free(&stage->near.index);
     array_free(&stage->lent_pairs);
     array_free(&stage->lent_joints);
@@ -159,7 +160,7 @@ void phys2d_world_free(phys2d_world *world) {
     array_free(&world->held);
     array_free(&world->kinematics);
     array_free(&world->contacts);
-    array_free(&world->kept);
+    array_free(&world->links);
     array_free(&world->chunks);
     array_free(&world->spare_pairs);
     array_free(&world->keys);
@@ -167,10 +168,14 @@ void phys2d_world_free(phys2d_world *world) {
     array_free(&world->entries);
     array_free(&world->hits);
     array_free(&world->solved);
-    array_free(&world->solved_joints);
+    array_free(&world->strays);
+    array_free(&world->covered);
     array_free(&world->row_changed);
     array_free(&world->rows);
-    array_free(&world->joint_work);
+    for (int i = 0; i < SEARCHES; i++) {
+        array_free(&world->searches[i].hits);
+        array_free(&world->searches[i].found);
+    }
     array_free(&world->lone);
     free(world->block);
     free(world);
@@ -204,9 +209,13 @@ void phys2d_get_bodies(const phys2d_world *world, const int32_t *bodies, size_t 
 phys2d_joint_state phys2d_get_joint_state(const phys2d_world *world, int32_t joint) {
     int32_t own = world->model->joint_of_source.items[joint];
     const Joint *ends = &world->model->joints.items[own];
-    phys2d_joint_state state = world->joints[own].report;
-    state.active = joint_is_active(world, ends, &world->joints[own]);
-    return state;
+    const JointState *state = &world->joints[own];
+    const JointStatus *status = &world->joint_status[own];
+    return (phys2d_joint_state){joint_is_active(world, ends, status),
+                                status->broken,
+                                {state->impulse_x, state->impulse_y},
+                                state->angular_impulse_a,
+                                state->angular_impulse_b};
 }
 
 phys2d_ledger phys2d_get_ledger(const phys2d_world *world) { return world->ledger; }

@@ -8,6 +8,8 @@
 #include "engine/collide/index.h"
 #include "engine/kernels/kernels.h"
 
+#include <stdatomic.h>
+
 /* A frame is halved at most this many times. */
 enum { MAX_DEPTH = 12 };
 
@@ -21,14 +23,8 @@ typedef struct {
 } BodyStatus;
 
 typedef struct {
-    float lock[2], limit, spring, motor;
-} JointForces;
-
-typedef struct {
-    phys2d_joint_state report;
-    bool removed;
+    bool active, broken, removed;
     phys2d_motor motor;
-    JointForces forces;
 } JointStatus;
 
 typedef struct {
@@ -38,20 +34,25 @@ typedef struct {
 
 typedef ARRAY(Pair) PairArray;
 
-/* The pairs whose padded bounds overlap, in order of key. It is searched again only for the pieces
- * that leave their padding, which changes the cost and never the contacts. */
+typedef ARRAY(Link) LinkArray;
+
+/* Pairs of pieces that may be near each other, in order of key. Which of the distant ones it also
+ * holds changes the cost and never the contacts. */
 typedef struct {
     PairArray pairs;
-    EntryArray padded; /* the moving pieces that it covers */
     Index index;
-    bool stale; /* all must be searched again */
+    IndexArray unindexed; /* pieces that have moved since the index was built */
+    size_t swept_count;   /* how many pairs there were when distant ones were last dropped */
+    bool stale;           /* all must be searched again */
 } PairList;
 
 /* Some bodies over some of a frame. Depth 0 is all that are awake, over all of it. */
 typedef struct {
     int depth;
     double start, duration;
-    IndexArray bodies, joints; /* ascending; the bodies are dynamic */
+    IndexArray bodies; /* dynamic, ascending */
+    IndexArray pieces; /* theirs, and those of the kinematic bodies */
+    LinkArray joints;
     PairList near;
     PairArray lent_pairs; /* forces as they were when the stage above handed them down */
     ARRAY(JointForces) lent_joints;
@@ -59,6 +60,9 @@ typedef struct {
 
 /* What a stage does with a body: 0 to MAX_STIFFENING is solve it, with that stiffening. */
 enum { MAX_STIFFENING = 8, PLAN_FLY, PLAN_DEFER };
+
+/* What the guard must check a body against: nothing, what cannot be pushed, or everything. */
+typedef enum { CALM, PRESSED, STRUCK } Alarm;
 
 /* Each body gathers its own constraints here, and the first of an island gathers them all. */
 typedef struct {
@@ -68,13 +72,9 @@ typedef struct {
     float demand; /* of joints: the square of the stiffening that they ask for */
     float past_demand;
     uint8_t stiffening, plan;
-    bool pressed;    /* this body itself is fast or deep against something that cannot be pushed */
+
     uint8_t verdict; /* on whether it may sleep */
 } Island;
-
-typedef struct {
-    int32_t item, a, b, group;
-} Link;
 
 typedef struct {
     uint32_t taken; /* a bit for each colour */
@@ -84,8 +84,10 @@ typedef struct {
 /* Constraints sorted into groups that can each be solved all at once. */
 typedef struct {
     const ConstraintKernels *kernels;
-    ARRAY(Link) links;
-    ARRAY(Colours) colours;
+    const Link *links; /* those now scheduled */
+    size_t link_count;
+    bool divided; /* between several plans */
+    LinkArray chosen, waiting;
     IndexArray places, items, a, b;
     ARRAY(Group) groups;
     ARRAY(unsigned char) batches;
@@ -118,6 +120,17 @@ typedef struct {
     bool touching; /* otherwise only near enough to go on counting as a touch */
 } Touch;
 
+/* One share of the search for new pairs, on a cache line of its own. */
+typedef struct {
+    IndexArray hits;
+    KeyedArray found;
+    int32_t last; /* the piece last searched around */
+    bool failed;
+    char padding[75];
+} Search;
+
+enum { SEARCHES = 8 };
+
 /* The last step's account, kept only if the options ask for it. */
 typedef struct {
     ARRAY(Row) totals; /* by contact, in this stage */
@@ -144,13 +157,15 @@ struct phys2d_world {
     Vec gravity;
     Motion *motion;
     BodyStatus *status;
-    JointStatus *joints;
+    JointStatus *joint_status;
+    JointState *joints;
     ARRAY(HeldForce) held;
     size_t next_action, next_spawn;
     phys2d_statistics statistics;
 
     /* Worked out from the state when the flags say so. */
     bool roster_stale, statics_stale, accelerations_stale;
+    bool joints_solved; /* in the last step */
     IndexArray kinematics;
     size_t sleeper_count;
     Index statics;
@@ -158,30 +173,33 @@ struct phys2d_world {
     bool *stirring;
 
     /* Scratch, by body. */
-    Vec *rotation;
+    Colours *colours;
     Motion *before;
     Island *islands;
     int32_t *island_of, *party_of, *row_of;
     uint8_t *plan;
-    bool *flagged, *waking; /* all false between uses */
+    uint8_t *alarm; /* all CALM between stages */
+    bool *waking;
     bool any_waking;
+    atomic_bool suspect; /* some body may have stopped being finite */
     /* By piece. */
     Placement *placements;
-    Bounds *bounds;
+    Bounds *bounds, *padded, *was_padded;
     bool *marked;
     /* The rest. */
     Stage stages[MAX_DEPTH + 1];
     ARRAY(Contact) contacts;
-    IndexArray kept; /* the contacts that count, ascending */
+    LinkArray links; /* for the contacts that count, in their order */
+    float most_haste;
     ARRAY(Chunk) chunks;
     PairArray spare_pairs;
     KeyedArray keys, spare_keys;
     EntryArray entries;
-    IndexArray hits, solved, solved_joints, row_changed;
+    IndexArray hits, strays, covered, solved, row_changed;
+    Search searches[SEARCHES];
     ARRAY(Row) rows;
     size_t row_count;
     Schedule contact_schedule, joint_schedule;
-    ARRAY(JointWork) joint_work;
     ARRAY(LoneContact) lone;
     void *block; /* holds every array whose length the model fixes */
 
@@ -203,8 +221,17 @@ static inline bool is_awake(const World *world, int32_t body) {
 
 static inline bool joint_is_active(const World *world, const Joint *joint,
                                    const JointStatus *status) {
-    return !status->removed && !status->report.broken && world->status[joint->a].alive &&
+    return !status->removed && !status->broken && world->status[joint->a].alive &&
            world->status[joint->b].alive;
+}
+
+static inline void raise_alarm(World *world, int32_t body, Alarm alarm) {
+    if (alarm > world->alarm[body]) world->alarm[body] = (uint8_t)alarm;
+}
+
+/* After a body or a joint has come, gone or been put elsewhere. */
+static inline void note_change_of_cast(World *world) {
+    world->roster_stale = world->stages[0].near.stale = true;
 }
 
 static inline bool is_moving(const Motion *motion) {

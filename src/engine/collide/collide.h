@@ -2,20 +2,24 @@
 #ifndef ENGINE_COLLIDE_COLLIDE_H
 #define ENGINE_COLLIDE_COLLIDE_H
 
-#include "engine/world.h"
+#include "engine/collide/pairing.h"
 
-/* placement.c. The stage's bodies and the kinematic ones, at `time` in the frame, with bounds that
- * hold them for `lookahead` more. */
-void place_stage(World *world, const Stage *stage, double time, double lookahead);
-void place_still_body(World *world, int32_t body);
+/* placement.c. Moving pieces, at `time` in the frame, with bounds that hold them for `lookahead`.
+ */
+void place_pieces(World *world, const int32_t *pieces, size_t count, double time, double lookahead);
 bool place_statics(World *world);
+bool list_pieces(const Model *model, int32_t body, IndexArray *pieces);
 
 /* pairs.c */
-bool cover_body(const World *world, PairList *list, int32_t body);
-bool update_pairs(World *world, PairList *list, double lookahead);
-bool may_collide(const World *world, const Piece *a, const Piece *b);
+bool update_pairs(World *world, Stage *stage, double lookahead);
+/* Appends at least the moving pieces whose bounds overlap the box. */
+bool search_near(const PairList *list, Bounds box, IndexArray *hits);
+/* The place of the first pair whose key is not below `key`. */
+size_t place_of_pair(const Pair *pairs, size_t count, uint64_t key);
+/* `more` is in order, and holds none that `pairs` has. */
+bool insert_pairs(PairArray *pairs, const PairArray *more);
 
-/* contacts.c. Fills the world's contacts, and `kept`. */
+/* contacts.c. Fills the world's contacts, and links. */
 bool find_contacts(World *world, Stage *stage, double lookahead);
 /* Where a point of a contact lay on one of its pieces, when the stage began. */
 Vec contact_point(const World *world, const Contact *contact, int point, int32_t piece);

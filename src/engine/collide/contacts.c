@@ -19,9 +19,9 @@ static bool cut_into_chunks(World *world, const PairArray *pairs) {
 
 bool find_contacts(World *world, Stage *stage, double lookahead) {
     const PairArray *pairs = &stage->near.pairs;
-    world->contacts.count = world->kept.count = 0;
+    world->contacts.count = world->links.count = 0;
     if (!cut_into_chunks(world, pairs) || !array_resize(&world->contacts, pairs->count) ||
-        !array_reserve(&world->kept, pairs->count)) {
+        !array_reserve(&world->links, pairs->count)) {
         return false;
     }
     bool has_sleepers = stage->depth == 0 && world->sleeper_count > 0;
@@ -32,15 +32,15 @@ bool find_contacts(World *world, Stage *stage, double lookahead) {
                          .pairs = pairs->items,
                          .chunks = world->chunks.items,
                          .contacts = world->contacts.items,
-                         .kept = world->kept.items,
+                         .links = world->links.items,
                          .duration = (float)lookahead,
                          .gravity = (float)vec_length(world->gravity)};
     pool_run(world->pool, world->kernels->collide, &phase, world->chunks.count, CHUNK_GRAIN);
     for (size_t i = 0; i < world->chunks.count; i++) {
         const Chunk *chunk = &world->chunks.items[i];
-        memmove(world->kept.items + world->kept.count, world->kept.items + chunk->first,
-                (size_t)chunk->kept * sizeof(int32_t));
-        world->kept.count += (size_t)chunk->kept;
+        memmove(world->links.items + world->links.count, world->links.items + chunk->first,
+                (size_t)chunk->kept * sizeof(Link));
+        world->links.count += (size_t)chunk->kept;
         world->statistics.pairs += (uint64_t)chunk->tested;
     }
     return true;

@@ -7,7 +7,6 @@
 #include "engine/collide/collide.h"
 
 /* As shares of the body's size. */
-#define SURPRISE 0.15
 #define SKIN 0.1 /* a centre is stopped this far outside */
 
 enum { MAX_TRACE_ROUNDS = 16 };
@@ -95,7 +94,7 @@ static void shift_body(World *world, Sweep *sweep, Vec shift) {
     int32_t body = sweep->piece->body;
     sweep->end.position = world->motion[body].position =
         vec_add(world->motion[body].position, shift);
-    world->flagged[body] = true;
+    raise_alarm(world, body, PRESSED);
     world->statistics.rescues++;
     if (body == world->watched) world->ledger.rescues++;
 }
@@ -118,10 +117,12 @@ static void rescue(World *world, Sweep *mover, Sweep *obstacle) {
 }
 
 /* The pieces in a box, in order, whatever the broad phase and its padding. */
-static bool search(World *world, const Index *index, Bounds box) {
+static bool search(World *world, const Stage *stage, bool statics, Bounds box) {
     KeyedArray *found = &world->keys;
     world->hits.count = found->count = 0;
-    if (!index_query(index, box, &world->hits)) return false;
+    if (!(statics ? index_query(&world->statics, box, &world->hits)
+                  : search_near(&stage->near, box, &world->hits)))
+        return false;
     for (size_t i = 0; i < world->hits.count; i++) {
         int32_t piece = world->hits.items[i];
         if (bounds_overlap(&world->bounds[piece], &box) &&
@@ -140,7 +141,7 @@ static bool guard_piece(World *world, const Stage *stage, int32_t index, phys2d_
     double reach = against == PHYS2D_DYNAMIC ? own.piece->extent + own.piece->radius : 0;
     Bounds box = bounds_union(bounds_around(center_in(own.piece, own.start), reach),
                               bounds_around(center_in(own.piece, own.end), reach));
-    if (!search(world, against == PHYS2D_STATIC ? &world->statics : &stage->near.index, box)) {
+    if (!search(world, stage, against == PHYS2D_STATIC, box)) {
         return false;
     }
     for (size_t i = 0; i < world->keys.count; i++) {
@@ -166,39 +167,25 @@ static bool guard_body(World *world, const Stage *stage, int32_t body, phys2d_bo
     return true;
 }
 
-/* How far the body ended from where it was heading, in its own sizes. */
-static double surprise_of(const World *world, int32_t index, double duration) {
-    const Body *body = &world->model->bodies.items[index];
-    const Motion *start = &world->before[index], *end = &world->motion[index];
-    Vec mean = vec_add_scaled(start->velocity, world->acceleration[index].linear, duration / 2);
-    Vec stray = vec_add_scaled(vec_sub(end->position, start->position), mean, -duration);
-    double distance = greater(fabs(stray.x), fabs(stray.y));
-    if (body->solids.count > 1) {
-        distance += body->radius * fabs(end->angle - start->angle - start->spin * duration);
-    }
-    return distance / body->size;
-}
-
 bool guard_stage(World *world, const Stage *stage) {
     bool any = false;
     for (size_t i = 0; i < stage->bodies.count; i++) {
         int32_t body = stage->bodies.items[i];
-        if (world->plan[body] >= PLAN_FLY) continue;
-        double surprise = surprise_of(world, body, stage->duration);
-        if (!(surprise > SURPRISE) && !world->islands[body].pressed) continue;
-        any = world->flagged[body] = true;
-        if (surprise > 2 * SURPRISE && !guard_body(world, stage, body, PHYS2D_DYNAMIC))
+        if (world->alarm[body] == CALM) continue;
+        if (world->plan[body] == PLAN_DEFER) world->alarm[body] = CALM;
+        any = true;
+        if (world->alarm[body] == STRUCK && !guard_body(world, stage, body, PHYS2D_DYNAMIC))
             return false;
     }
     /* What cannot be pushed has the last word. */
     for (size_t i = 0; any && i < stage->bodies.count; i++) {
         int32_t body = stage->bodies.items[i];
-        if (!world->flagged[body]) continue;
+        if (world->alarm[body] == CALM) continue;
         if ((world->kinematics.count > 0 && !guard_body(world, stage, body, PHYS2D_KINEMATIC)) ||
             !guard_body(world, stage, body, PHYS2D_STATIC)) {
             return false;
         }
-        world->flagged[body] = false;
+        world->alarm[body] = CALM;
     }
     return true;
 }

@@ -68,6 +68,11 @@ static inline Bounds bounds_grown(Bounds bounds, float by) {
     return (Bounds){bounds.min_x - by, bounds.min_y - by, bounds.max_x + by, bounds.max_y + by};
 }
 
+static inline bool bounds_hold(const Bounds *outer, const Bounds *inner) {
+    return (outer->min_x <= inner->min_x) & (outer->min_y <= inner->min_y) &
+           (outer->max_x >= inner->max_x) & (outer->max_y >= inner->max_y);
+}
+
 static inline float bounds_span(Bounds bounds) {
     return greater_float(bounds.max_x - bounds.min_x, bounds.max_y - bounds.min_y);
 }

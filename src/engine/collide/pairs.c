@@ -1,170 +1,241 @@
-/* Keeps a stage's list of near pairs up to date. */
+/* Keeps a stage's list of near pairs up to date.
+ *
+ * The frame's own list holds every pair whose padded bounds overlap. Only a piece that strays from
+ * its padding is searched around, and only for the neighbours that it did not have. The short
+ * stages within a frame have few pieces, and search afresh each time. */
 #include "engine/collide/collide.h"
 #include "engine/support/error.h"
 
-/* Padding: a share of the piece's size all round, and so many stages of its motion ahead. */
-#define PADDING 0.1F
-#define STAGES_AHEAD 3.0F
+#include <string.h>
 
-bool cover_body(const World *world, PairList *list, int32_t body) {
-    Span solids = world->model->bodies.items[body].solids;
-    for (int32_t i = solids.first; i < solids.first + solids.count; i++) {
-        if (!array_push(&list->padded, (Entry){EMPTY_BOUNDS, i})) return false;
-    }
+/* Padding: a share of the piece's size all round, and so many frames of its motion ahead. */
+#define PADDING 0.1F
+#define FRAMES_AHEAD 4.0F
+
+enum { STRAYS_WORTH_SHARING = 64, MOST_UNINDEXED = 48 };
+
+bool search_near(const PairList *list, Bounds box, IndexArray *hits) {
+    size_t unindexed = list->unindexed.count;
+    if (!index_query(&list->index, box, hits) || !array_reserve(hits, hits->count + unindexed))
+        return false;
+    for (size_t i = 0; i < unindexed; i++) hits->items[hits->count++] = list->unindexed.items[i];
     return true;
 }
 
-static bool joined_apart(const World *world, int32_t a, int32_t b) {
-    const KeyedArray *joints = &world->model->joints_by_bodies;
-    uint64_t key = unordered_key(a, b);
-    for (size_t i = lower_bound(joints, key); i < joints->count && joints->items[i].key == key;
-         i++) {
-        int32_t joint = joints->items[i].value;
-        if (world->joints[joint].report.active && !world->model->joints.items[joint].collide) {
-            return true;
-        }
+size_t place_of_pair(const Pair *pairs, size_t count, uint64_t key) {
+    size_t low = 0;
+    for (; count > 1; count -= count / 2)
+        low += pairs[low + count / 2 - 1].key < key ? count / 2 : 0;
+    return low + (count == 1 && pairs[low].key < key);
+}
+
+bool insert_pairs(PairArray *pairs, const PairArray *more) {
+    size_t old = pairs->count;
+    if (!array_resize(pairs, old + more->count)) return false;
+    Pair *items = pairs->items;
+    for (size_t left = more->count; left > 0; left--) {
+        Pair next = more->items[left - 1];
+        for (; old > 0 && items[old - 1].key > next.key; old--)
+            items[old - 1 + left] = items[old - 1];
+        items[old - 1 + left] = next;
     }
-    return false;
-}
-
-bool may_collide(const World *world, const Piece *a, const Piece *b) {
-    const Model *model = world->model;
-    return a->body != b->body && is_dynamic(model, lower_of(a->body, b->body)) &&
-           pieces_collide(model, a, b) &&
-           (model->joints.count == 0 || !joined_apart(world, a->body, b->body));
-}
-
-static bool is_special(const phys2d_material *material) {
-    return material->rolling_resistance > 0 || material->surface_speed != 0;
-}
-
-/* The larger piece comes first, since the narrow phase is most exact near the second. */
-static uint64_t key_for(const Model *model, int32_t one, int32_t other) {
-    int32_t low = lower_of(one, other), high = higher_of(one, other);
-    const Piece *first = &model->solids.items[low], *second = &model->solids.items[high];
-    int polygons = (first->vertex_count > 1) + (second->vertex_count > 1);
-    int large = (polygons == 2) & ((first->vertex_count > 4) | (second->vertex_count > 4));
-    bool swap = second->extent > first->extent;
-    bool special = model->has_special_surfaces && (is_special(material_of(model, first)) ||
-                                                   is_special(material_of(model, second)));
-    return pair_key((PairClass)(polygons + large), swap ? high : low, swap ? low : high, special);
-}
-
-static Pair new_pair(const Model *model, uint64_t key) {
-    const phys2d_material *a = material_of(model, &model->solids.items[pair_a(key)]);
-    const phys2d_material *b = material_of(model, &model->solids.items[pair_b(key)]);
-    return (Pair){
-        .key = key,
-        .friction = (float)phys2d_combine_values(model->combine_friction, a->friction, b->friction),
-        .restitution = (float)phys2d_combine_values(model->combine_restitution, a->restitution,
-                                                    b->restitution)};
-}
-
-static bool holds(const Bounds *outer, const Bounds *inner) {
-    return (outer->min_x <= inner->min_x) & (outer->min_y <= inner->min_y) &
-           (outer->max_x >= inner->max_x) & (outer->max_y >= inner->max_y);
+    return true;
 }
 
 static Bounds padded_bounds(const World *world, int32_t piece, float lookahead) {
     const Placement *placement = &world->placements[piece];
-    float size = world->model->solids.items[piece].size;
-    float ahead_x = placement->velocity_x * (STAGES_AHEAD * lookahead);
-    float ahead_y = placement->velocity_y * (STAGES_AHEAD * lookahead);
+    float size = world->model->solid_rows.items[piece].size;
+    Vec velocity = {placement->velocity_x, placement->velocity_y};
     /* A fast piece would only collect pairs that it will never meet. */
-    float shrink = lesser_float(1, size / (fabsf(ahead_x) + fabsf(ahead_y) + 1e-30F));
+    double time = lesser(FRAMES_AHEAD * lookahead,
+                         1.5 * size / (fabs(velocity.x) + fabs(velocity.y) + 1e-30));
+    float ahead_x = (float)(velocity.x * time), ahead_y = (float)(velocity.y * time);
     Bounds bounds = bounds_grown(world->bounds[piece], PADDING * size);
-    return (Bounds){bounds.min_x + lesser_float(shrink * ahead_x, 0),
-                    bounds.min_y + lesser_float(shrink * ahead_y, 0),
-                    bounds.max_x + greater_float(shrink * ahead_x, 0),
-                    bounds.max_y + greater_float(shrink * ahead_y, 0)};
+    return (Bounds){
+        bounds.min_x + lesser_float(ahead_x, 0), bounds.min_y + lesser_float(ahead_y, 0),
+        bounds.max_x + greater_float(ahead_x, 0), bounds.max_y + greater_float(ahead_y, 0)};
 }
 
-/* Pads afresh each piece that has left its padding, marks it, and lists it in `entries`. */
-static bool find_strays(World *world, PairList *list, float lookahead) {
-    EntryArray *strays = &world->entries;
-    strays->count = 0;
-    if (!array_reserve(strays, list->padded.count)) return false;
-    for (size_t i = 0; i < list->padded.count; i++) {
-        Entry *entry = &list->padded.items[i];
-        if (!list->stale && holds(&entry->bounds, &world->bounds[entry->piece])) continue;
-        entry->bounds = padded_bounds(world, entry->piece, lookahead);
-        world->marked[entry->piece] = true;
-        strays->items[strays->count++] = *entry;
+typedef struct {
+    World *world;
+    PairList *list;
+    const IndexArray *members, *strays;
+    const Bounds *bounds; /* by piece */
+    bool afresh;
+    size_t most_pairs;
+} Update;
+
+static bool find_strays(World *world, const IndexArray *pieces) {
+    IndexArray *strays = &world->strays;
+    if (!array_reserve(strays, pieces->count)) return false;
+    size_t count = 0;
+    for (size_t i = 0; i < pieces->count; i++) {
+        int32_t piece = strays->items[count] = pieces->items[i];
+        count += !bounds_hold(&world->padded[piece], &world->bounds[piece]);
     }
+    strays->count = count;
     return true;
 }
 
-static bool within_limit(World *world, size_t pairs) {
-    return pairs <= PHYS2D_MAX_PAIRS_BASE +
-                        PHYS2D_MAX_PAIRS_PER_SHAPE * (uint64_t)world->model->solids.count ||
-           refuse(&world->error, PHYS2D_TOO_MANY_PAIRS, NULL,
-                  "too many pairs of shapes are near each other");
+static bool update_index(const Update *update) {
+    World *world = update->world;
+    IndexArray *unindexed = &update->list->unindexed;
+    size_t loose = unindexed->count + update->strays->count;
+    if (!update->afresh && loose <= MOST_UNINDEXED && 8 * loose < update->members->count) {
+        if (!array_reserve(unindexed, loose)) return false;
+        memcpy(unindexed->items + unindexed->count, update->strays->items,
+               update->strays->count * sizeof(int32_t));
+        unindexed->count = loose;
+        return true;
+    }
+    unindexed->count = world->entries.count = 0;
+    if (!array_resize(&world->entries, update->members->count)) return false;
+    for (size_t i = 0; i < update->members->count; i++) {
+        int32_t piece = update->members->items[i];
+        world->entries.items[i] = (Entry){update->bounds[piece], piece};
+    }
+    return index_build(&update->list->index, &world->model->solver, &world->entries);
 }
 
-static bool search_around(World *world, const PairList *list, Entry stray) {
+static bool search_around(const Update *update, int32_t stray, Search *search) {
+    const World *world = update->world;
     const Model *model = world->model;
-    IndexArray *hits = &world->hits;
-    KeyedArray *found = &world->keys;
+    Bounds box = update->bounds[stray],
+           old_box = update->afresh ? EMPTY_BOUNDS : world->was_padded[stray];
+    IndexArray *hits = &search->hits;
     hits->count = 0;
-    if (!index_query(&list->index, stray.bounds, hits) ||
-        !index_query(&world->statics, stray.bounds, hits) ||
-        !array_reserve(found, found->count + hits->count)) {
+    if (!search_near(update->list, box, hits) || !index_query(&world->statics, box, hits) ||
+        !array_reserve(&search->found, search->found.count + hits->count)) {
         return false;
     }
     size_t count = 0;
     for (size_t i = 0; i < hits->count; i++) {
         int32_t other = hits->items[count] = hits->items[i];
-        count += !(world->marked[other] & (other <= stray.piece)); /* it has had its own turn */
+        bool had_its_turn = world->marked[other] & (other <= stray);
+        count += !had_its_turn & !bounds_overlap(&old_box, &world->was_padded[other]);
     }
-    const Piece *piece = &model->solids.items[stray.piece];
     for (size_t i = 0; i < count; i++) {
-        if (!may_collide(world, piece, &model->solids.items[hits->items[i]])) continue;
-        found->items[found->count++] = (Keyed){key_for(model, stray.piece, hits->items[i]), 0};
+        int32_t other = hits->items[i];
+        if (bounds_overlap(&box, &update->bounds[other]) &&
+            may_collide(world, &model->solids.items[stray], &model->solids.items[other])) {
+            search->found.items[search->found.count++] =
+                (Keyed){key_for_pieces(model, stray, other), 0};
+        }
     }
-    if (within_limit(world, found->count)) return true;
-    world->error.body = model->details.items[piece->body].source;
+    return true;
+}
+
+/* A share stops when it alone has passed the limit; the shares are then known to have. */
+static void search_shares(void *context, size_t begin, size_t end) {
+    const Update *update = context;
+    Search *search = &update->world->searches[begin];
+    size_t count = update->strays->count;
+    for (size_t i = count * begin / SEARCHES; i < count * end / SEARCHES; i++) {
+        search->last = update->strays->items[i];
+        search->failed = !search_around(update, search->last, search);
+        if (search->failed || search->found.count > update->most_pairs) return;
+    }
+}
+
+static bool refuse_crowd(World *world, int32_t piece) {
+    refuse(&world->error, PHYS2D_TOO_MANY_PAIRS, NULL,
+           "too many pairs of shapes are near each other");
+    world->error.body =
+        world->model->details.items[world->model->body_of_solid.items[piece]].source;
     return false;
 }
 
-/* Old pairs of marked pieces stay only if they were found again; they keep their forces. */
-static bool merge_found(World *world, PairList *list) {
-    const Keyed *found = world->keys.items;
-    size_t found_count = world->keys.count, next = 0, count = 0;
-    world->spare_pairs.count = 0;
-    if (!array_reserve(&world->spare_pairs, list->pairs.count + found_count + 1)) return false;
-    Pair *merged = world->spare_pairs.items;
-    for (size_t i = 0; i < list->pairs.count; i++) {
-        uint64_t key = list->pairs.items[i].key;
-        while (next < found_count && found[next].key < key) {
-            merged[count++] = new_pair(world->model, found[next++].key);
-        }
-        bool again = next < found_count && found[next].key == key;
-        int searched = list->stale + world->marked[pair_a(key)] + world->marked[pair_b(key)];
-        merged[count] = list->pairs.items[i];
-        count += again | !searched;
-        next += again;
+/* Leaves the keys of the pairs that it finds, in order, in the world's `keys`. */
+static bool search_around_strays(Update *update) {
+    World *world = update->world;
+    KeyedArray *keys = &world->keys;
+    for (int i = 0; i < SEARCHES; i++) world->searches[i].found.count = 0;
+    pool_run(update->strays->count < STRAYS_WORTH_SHARING ? NULL : world->pool, search_shares,
+             update, SEARCHES, 1);
+    keys->count = 0;
+    for (const Search *search = world->searches; search < world->searches + SEARCHES; search++) {
+        size_t count = keys->count + search->found.count;
+        if (count > update->most_pairs) return refuse_crowd(world, search->last);
+        if (search->failed || !array_reserve(keys, count)) return false;
+        if (count > keys->count)
+            memcpy(keys->items + keys->count, search->found.items,
+                   search->found.count * sizeof(Keyed));
+        keys->count = count;
     }
-    while (next < found_count) merged[count++] = new_pair(world->model, found[next++].key);
-    PairArray old = list->pairs;
-    list->pairs = world->spare_pairs;
-    list->pairs.count = count;
-    world->spare_pairs = old;
-    return within_limit(world, count);
+    if (!sort_keyed(keys, &world->spare_keys)) return false;
+    keep_unique(keys);
+    return true;
 }
 
-bool update_pairs(World *world, PairList *list, double lookahead) {
-    const EntryArray *strays = &world->entries;
-    if (!find_strays(world, list, (float)lookahead)) return false;
-    if (strays->count == 0 && !list->stale) return true;
-    if (!index_build(&list->index, &world->model->solver, &list->padded)) return false;
-    world->keys.count = 0;
-    for (size_t i = 0; i < strays->count; i++) {
-        if (!search_around(world, list, strays->items[i])) return false;
+/* Drops the pairs that are distant or, after a search afresh, were not found. */
+static void sweep(const Update *update) {
+    PairArray *pairs = &update->list->pairs;
+    const KeyedArray *found = &update->world->keys;
+    size_t count = 0, next = 0;
+    for (size_t i = 0; i < pairs->count; i++) {
+        uint64_t key = pairs->items[i].key;
+        pairs->items[count] = pairs->items[i];
+        if (update->afresh) {
+            while (next < found->count && found->items[next].key < key) next++;
+            count += next < found->count && found->items[next].key == key;
+        } else {
+            count += bounds_overlap(&update->bounds[pair_a(key)], &update->bounds[pair_b(key)]);
+        }
     }
-    if (!sort_keyed(&world->keys, &world->spare_keys)) return false;
-    keep_unique(&world->keys);
-    if (!merge_found(world, list)) return false;
-    for (size_t i = 0; i < strays->count; i++) world->marked[strays->items[i].piece] = false;
+    update->list->swept_count = pairs->count = count;
+}
+
+static bool add_found(const Update *update) {
+    World *world = update->world;
+    PairList *list = update->list;
+    const Pair *pairs = list->pairs.items;
+    PairArray *fresh = &world->spare_pairs;
+    fresh->count = 0;
+    if (!array_reserve(fresh, world->keys.count)) return false;
+    for (size_t i = 0; i < world->keys.count; i++) {
+        uint64_t key = world->keys.items[i].key;
+        size_t place = place_of_pair(pairs, list->pairs.count, key);
+        if (place == list->pairs.count || pairs[place].key != key)
+            fresh->items[fresh->count++] = new_pair(world->model, key);
+    }
+    if (!insert_pairs(&list->pairs, fresh)) return false;
+    return list->pairs.count <= update->most_pairs ||
+           refuse_crowd(world, pair_b(fresh->items[0].key));
+}
+
+static bool update_list(Update *update) {
+    PairList *list = update->list;
+    if (!update_index(update) || !search_around_strays(update)) return false;
+    size_t expected = list->pairs.count + update->world->keys.count;
+    if (update->afresh || expected > list->swept_count + list->swept_count / 8 ||
+        expected > update->most_pairs)
+        sweep(update);
     list->stale = false;
-    return true;
+    return add_found(update);
+}
+
+bool update_pairs(World *world, Stage *stage, double lookahead) {
+    bool top = stage->depth == 0;
+    Update update = {.world = world,
+                     .list = &stage->near,
+                     .members = top ? &world->covered : &stage->pieces,
+                     .bounds = top ? world->padded : world->bounds,
+                     .afresh = !top || stage->near.stale,
+                     .most_pairs = PHYS2D_MAX_PAIRS_BASE +
+                                   PHYS2D_MAX_PAIRS_PER_SHAPE * world->model->solids.count};
+    if (!update.afresh && !find_strays(world, &stage->pieces)) return false;
+    update.strays = update.afresh ? update.members : &world->strays;
+    if (!update.afresh && update.strays->count == 0) return true;
+    for (size_t i = 0; i < update.strays->count; i++) {
+        int32_t piece = update.strays->items[i];
+        world->marked[piece] = true;
+        if (top) world->padded[piece] = padded_bounds(world, piece, (float)lookahead);
+    }
+    bool done = update_list(&update);
+    for (size_t i = 0; i < update.strays->count; i++) {
+        int32_t piece = update.strays->items[i];
+        world->marked[piece] = false;
+        world->was_padded[piece] = world->padded[piece];
+    }
+    return done;
 }

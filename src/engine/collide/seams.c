@@ -22,17 +22,24 @@ typedef struct {
 static bool buries(const World *world, const Side *side, int32_t index, Vec point) {
     const Model *model = world->model;
     const Piece *neighbour = &model->solids.items[index];
-    if (!pieces_collide(model, neighbour, &model->solids.items[side->visitor])) return false;
-    Vec rotation = world->rotation[neighbour->body];
-    Vec center = vec_sub(placed_center(&world->placements[index]), point);
-    Rounded posed = posed_piece(model, neighbour,
-                                vec_sub(center, vec_rotate(neighbour->center, rotation)), rotation);
+    const Placement *placement = &world->placements[index];
+    Vec rotation = {placement->cosine, placement->sine};
+    Vec center = vec_sub(placed_center(placement), point), local = vec_unrotate(center, rotation);
     const Piece *own = &model->solids.items[side->piece];
     double reach = is_static(model, own->body) ? own->extent : own->reach;
-    double noise = ROUNDING * (reach + own->radius + neighbour->extent);
+    double noise =
+        ROUNDING * (reach + own->radius +
+                    (is_static(model, own->body) ? neighbour->extent : neighbour->reach));
+    double touches = TOUCHES * side->contact->size + noise, slack = neighbour->radius + touches;
+    if (fabs(local.x) > neighbour->half_x + slack || fabs(local.y) > neighbour->half_y + slack ||
+        !pieces_collide(model, neighbour, &model->solids.items[side->visitor])) {
+        return false;
+    }
+    Rounded posed = posed_piece(model, neighbour,
+                                vec_sub(center, vec_rotate(neighbour->center, rotation)), rotation);
     Rounded origin = rounded_point((Vec){0, 0});
     return rounded_support(&posed, side->outward) > RISES * side->contact->size + noise &&
-           rounded_separation(&posed, &origin).distance < TOUCHES * side->contact->size + noise;
+           rounded_separation(&posed, &origin).distance < touches;
 }
 
 static bool find_neighbours(World *world, int32_t body, Bounds box) {
@@ -69,32 +76,37 @@ static bool check_side(World *world, Side side, bool *buried) {
     return true;
 }
 
-static bool may_have_seams(const Model *model, const Contact *contact) {
-    return !is_dynamic(model, higher_of(contact->a, contact->b)) ||
-           (model->has_compounds && (model->bodies.items[contact->a].solids.count > 1 ||
-                                     model->bodies.items[contact->b].solids.count > 1));
+static bool may_have_seams(const Model *model, const Link *link) {
+    return !is_dynamic(model, higher_of(link->a, link->b)) ||
+           (model->has_compounds && (model->bodies.items[link->a].solids.count > 1 ||
+                                     model->bodies.items[link->b].solids.count > 1));
+}
+
+static bool check_contact(World *world, Stage *stage, const Contact *contact, bool *buried) {
+    if (lesser_float(contact->gap[0], contact->gap[1]) < -TOO_DEEP * contact->size) return true;
+    Pair *pair = &stage->near.pairs.items[contact->pair];
+    int32_t a = pair_a(pair->key), b = pair_b(pair->key);
+    Vec normal = {contact->normal_x, contact->normal_y};
+    bool done = check_side(world, (Side){contact, a, b, normal}, buried) &&
+                check_side(world, (Side){contact, b, a, vec_scale(normal, -1)}, buried);
+    if (*buried) pair->forces = (ContactForces){0};
+    return done;
 }
 
 bool drop_buried_contacts(World *world, Stage *stage) {
-    if (world->statics.entries.count < 2 && !world->model->has_compounds) return true;
-    size_t count = 0;
-    for (size_t i = 0; i < world->kept.count; i++) {
-        int32_t index = world->kept.items[count++] = world->kept.items[i];
-        const Contact *contact = &world->contacts.items[index];
-        if (!may_have_seams(world->model, contact)) continue;
-        if (lesser_float(contact->gap[0], contact->gap[1]) < -TOO_DEEP * contact->size) continue;
-        Pair *pair = &stage->near.pairs.items[contact->pair];
-        int32_t a = pair_a(pair->key), b = pair_b(pair->key);
-        Vec normal = {contact->normal_x, contact->normal_y};
+    const Model *model = world->model;
+    bool kinematic_seams = model->moving_solid_count - model->dynamic_solid_count > 1;
+    if (world->statics.entries.count < 2 && !kinematic_seams && !model->has_compounds) return true;
+    Link *links = world->links.items;
+    size_t dropped = 0, count = world->links.count;
+    for (size_t i = 0; i < count; i++) {
+        if (dropped > 0) links[i - dropped] = links[i];
+        if (!may_have_seams(model, &links[i])) continue;
         bool buried = false;
-        if (!check_side(world, (Side){contact, a, b, normal}, &buried) ||
-            !check_side(world, (Side){contact, b, a, vec_scale(normal, -1)}, &buried)) {
+        if (!check_contact(world, stage, &world->contacts.items[links[i].item], &buried))
             return false;
-        }
-        if (!buried) continue;
-        pair->forces = (ContactForces){0};
-        count--;
+        dropped += buried;
     }
-    world->kept.count = count;
+    world->links.count -= dropped;
     return true;
 }

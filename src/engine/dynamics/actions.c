@@ -45,7 +45,7 @@ static void explode(World *world, const phys2d_action *action) {
 static void disturb(World *world, int32_t body) {
     mark_to_wake(world, body);
     mark_neighbours(world, body);
-    world->roster_stale = true;
+    note_change_of_cast(world);
     if (is_static(world->model, body)) world->statics_stale = true;
 }
 
@@ -87,15 +87,14 @@ static void act_on_body(World *world, const phys2d_action *action) {
 
 static void act_on_joint(World *world, const phys2d_action *action) {
     const Joint *joint = &world->model->joints.items[action->joint];
-    JointStatus *status = &world->joints[action->joint];
     mark_to_wake(world, joint->a);
     mark_to_wake(world, joint->b);
     if (action->type == PHYS2D_SET_MOTOR) {
-        status->motor = action->motor;
-world->accelerations_stale = true;
+        set_motor(world, action->joint, action->motor);
+        world->accelerations_stale = world->roster_stale = true;
     } else {
-        status->removed = true;
-        world->roster_stale = true;
+        world->joint_status[action->joint].removed = true;
+        note_change_of_cast(world);
     }
 }
 

@@ -14,13 +14,18 @@ void update_accelerations(World *world);
 void account_forces(World *world, const Stage *stage);
 void cap_speed(World *world, int32_t body);
 /* Exact motion under constant force and damping. */
-void fly(World *world, int32_t body, double duration);
+void fly_bodies(World *world, const Stage *stage);
 
-/* roster.c. Who is awake, and what goes with that. */
+/* roster.c. Wakes what is marked, and lists who is then awake. */
 bool update_roster(World *world);
 
 /* islands.c. Afterwards island_of names each body's island by its first body. */
 void find_islands(World *world, const Stage *stage);
+/* That, and the contacts' colours. */
+void study_graph(World *world, const Stage *stage);
+
+/* colouring.c. The links join only the stage's bodies, and those that cannot be pushed. */
+void colour_links(World *world, const Stage *stage, LinkArray *links);
 
 /* splitting.c. Marks the islands that are too fast for the stage, and says whether any is. */
 bool choose_deferred(World *world, const Stage *stage, bool *any);
@@ -29,7 +34,7 @@ bool take_back(World *world, Stage *stage, const Stage *below);
 
 /* stiffening.c. Gives each body its plan, and returns a bit for each plan that is used. */
 unsigned plan_bodies(World *world, const Stage *stage);
-float joint_demand(const World *world, int32_t index, double duration);
+float joint_demand(const JointState *joint, double duration);
 
 /* substep.c and impulse.c: the solvers. */
 bool solve_by_substeps(World *world, Stage *stage, unsigned plans);
@@ -37,6 +42,9 @@ void integrate_by_euler(World *world, const Stage *stage);
 bool solve_by_impulses(World *world, Stage *stage);
 
 /* joints.c */
+void set_up_joint(World *world, int32_t index);
+void set_motor(World *world, int32_t index, phys2d_motor motor);
+Link link_of_joint(const World *world, int32_t index);
 void begin_joint_reports(World *world);
 bool break_joints(World *world);
 
@@ -58,6 +66,15 @@ static inline void unite(int32_t *parent, int32_t a, int32_t b) {
     a = find_root(parent, a);
     b = find_root(parent, b);
     parent[higher_of(a, b)] = lower_of(a, b);
+}
+
+static inline bool is_finite(const Motion *motion) {
+    return isfinite((motion->position.x + motion->position.y + motion->angle) +
+                    (motion->velocity.x + motion->velocity.y + motion->spin));
+}
+
+static inline void note_if_not_finite(World *world, const Motion *motion) {
+    if (!is_finite(motion)) atomic_store_explicit(&world->suspect, true, memory_order_relaxed);
 }
 
 /* Adds to a line of the ledger the impulse that a change of the watched body's velocity took. */

@@ -1,6 +1,8 @@
 /* Gravity, applied forces, damping and the speed cap: what moves a body that touches nothing. */
 #include "engine/dynamics/dynamics.h"
 
+enum { FLIGHT_GRAIN = 400 };
+
 static void add_held_force(World *world, HeldForce held) {
     const phys2d_action *action = &world->model->actions.items[held.action];
     const phys2d_mass *mass = &world->model->details.items[action->body].mass;
@@ -20,7 +22,7 @@ static void add_held_force(World *world, HeldForce held) {
 static void add_lurch(World *world, int32_t index) {
     const Model *model = world->model;
     const Joint *joint = &model->joints.items[index];
-    phys2d_motor motor = world->joints[index].motor;
+    phys2d_motor motor = world->joint_status[index].motor;
     bool turns = joint->type == PHYS2D_REVOLUTE || joint->type == PHYS2D_WHEEL;
     for (int side = 0; side < 2 && motor.max_effort > 0; side++) {
         int32_t end = side ? joint->b : joint->a;
@@ -59,7 +61,7 @@ void update_accelerations(World *world) {
     }
     for (size_t i = 0; i < world->held.count; i++) add_held_force(world, world->held.items[i]);
     world->accelerations_stale = false;
-add_lurches(world);
+    add_lurches(world);
 }
 
 void account_forces(World *world, const Stage *stage) {
@@ -105,8 +107,9 @@ static Glide glide_for(double damping, double time) {
     return (Glide){1 - x * carry, time * carry, time * time * sag};
 }
 
-void fly(World *world, int32_t body, double duration) {
+static inline void fly(World *world, int32_t body, double duration) {
     Motion *motion = &world->motion[body];
+    world->before[body] = *motion;
     Acceleration push = world->acceleration[body];
     Glide linear = {1, duration, duration * duration / 2}, angular = linear;
     bool damped = world->model->bodies.items[body].damped;
@@ -128,4 +131,22 @@ void fly(World *world, int32_t body, double duration) {
     motion->angle += motion->spin * angular.carry + push.angular * angular.sag;
     motion->velocity = velocity;
     motion->spin = spin;
+    note_if_not_finite(world, motion);
+}
+
+typedef struct {
+    World *world;
+    const Stage *stage;
+} Flight;
+
+static void fly_range(void *context, size_t begin, size_t end) {
+    const Flight flight = *(const Flight *)context;
+    for (size_t i = begin; i < end; i++) {
+        int32_t body = flight.stage->bodies.items[i];
+        if (flight.world->plan[body] == PLAN_FLY) fly(flight.world, body, flight.stage->duration);
+    }
+}
+
+void fly_bodies(World *world, const Stage *stage) {
+    pool_run(world->pool, fly_range, &(Flight){world, stage}, stage->bodies.count, FLIGHT_GRAIN);
 }

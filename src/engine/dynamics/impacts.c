@@ -78,8 +78,11 @@ static bool resolve(World *world, const Solver *solver, const LoneContact *lone)
     return true;
 }
 
-bool begin_impacts(World *world) {
-    return world->lone.count == 0 || array_reserve(&world->row_changed, world->row_count);
+bool begin_impacts(World *world, const Solver *solver) {
+    world->lone.count = 0;
+    return !world->model->has_restitution ||
+           (list_lone_contacts(world, solver, true) &&
+            array_reserve(&world->row_changed, world->row_count + 1));
 }
 
 void resolve_impacts(World *world, const Solver *solver) {

@@ -13,6 +13,7 @@ void integrate_by_euler(World *world, const Stage *stage) {
         int32_t body = stage->bodies.items[i];
         if (world->plan[body] == PLAN_DEFER) continue;
         Motion *motion = &world->motion[body];
+        world->before[body] = *motion;
         motion->velocity = vec_add_scaled(motion->velocity, world->acceleration[body].linear, time);
         motion->spin += world->acceleration[body].angular * time;
         if (world->model->bodies.items[body].damped) {
@@ -39,27 +40,34 @@ static bool is_solved(const World *world, int32_t body) {
 
 static bool load_contacts(World *world, const Solver *solver) {
     KeyedArray *order = &world->keys;
-    Schedule *schedule = &world->contact_schedule;
-    order->count = world->lone.count = schedule->links.count = 0;
-    for (size_t i = 0; i < world->kept.count; i++) {
-        const Contact *contact = &solver->contacts[world->kept.items[i]];
+    order->count = world->lone.count = 0;
+    for (size_t i = 0; i < world->links.count; i++) {
+        const Contact *contact = &solver->contacts[world->links.items[i].item];
         if (!is_solved(world, contact->a) || !is_solved(world, contact->b)) continue;
         float depth = world->model->solver.sort_contacts ? depth_of(contact) : 0;
         uint32_t bits; /* of a number that is not negative, these rise with it */
         memcpy(&bits, &depth, sizeof bits);
-        if (!array_push(order, (Keyed){~bits, world->kept.items[i]})) return false;
+        if (!array_push(order, (Keyed){~bits, world->links.items[i].item})) return false;
     }
     if (!sort_keyed(order, &world->spare_keys)) return false;
     for (size_t i = 0; i < order->count; i++) {
         const Contact *contact = &solver->contacts[order->items[i].value];
-        Link link = {.item = order->items[i].value, .a = row_for(world, &solver->rows, contact->a)};
-        link.b = row_for(world, &solver->rows, contact->b);
-        if (!array_push(&schedule->links, link) ||
-            !array_push(&world->lone, lone_contact(world, solver, link))) {
+        int32_t a = row_for(world, &solver->rows, contact->a);
+        int32_t b = row_for(world, &solver->rows, contact->b);
+        if (!array_push(&world->lone, lone_contact(world, solver, order->items[i].value, a, b)))
             return false;
-        }
     }
     world->statistics.contacts += order->count;
+    return true;
+}
+
+static bool load_joints(World *world, const Stage *stage, const Solver *solver) {
+    Schedule *schedule = &world->joint_schedule;
+    begin_schedule(schedule, &stage->joints);
+    if (!choose_links(world, schedule, 0) || !arrange_schedule(world, schedule, solver))
+        return false;
+    pose_joints(world, stage->start + stage->duration);
+    run_schedule(world, schedule, schedule->kernels->prepare);
     return true;
 }
 
@@ -154,12 +162,12 @@ static void finish_contact(World *world, const Solver *solver, const LoneContact
 
 /* The same passes again, on velocities that start from rest and last for this step alone. */
 static bool correct_joints(World *world, const Stage *stage, Solver solver) {
-    if (world->solved_joints.count == 0) return true;
-    solver.span = 0;
+    if (world->joint_schedule.link_count == 0) return true;
+    solver.span = solver.carry = 0;
     solver.correction = (float)world->model->solver.correction;
     solver.recovery = solver.inverse_step;
     solver.tally = false;
-    if (!load_rows(world, stage, 0, &solver) || !load_joints(world, stage, 0, &solver, false)) {
+    if (!load_rows(world, stage, 0, &solver) || !load_joints(world, stage, &solver)) {
         return false;
     }
     memset(solver.rows.velocity, 0, world->row_count * sizeof(Row));
@@ -194,9 +202,10 @@ bool solve_by_impulses(World *world, Stage *stage) {
     const Model *model = world->model;
     float step = (float)stage->duration;
     bool warm = model->solver.warm_start;
-    Solver solver = {.step = step, .inverse_step = 1 / step, .span = step};
+    Solver solver = {
+        .step = step, .inverse_step = 1 / step, .span = step, .carry = warm ? step : 0};
     if (!load_rows(world, stage, 0, &solver) || !load_contacts(world, &solver) ||
-        !load_joints(world, stage, 0, &solver, warm)) {
+        !load_joints(world, stage, &solver)) {
         return false;
     }
     end_phase(world, PHYS2D_PHASE_PREPARE);
@@ -212,10 +221,11 @@ bool solve_by_impulses(World *world, Stage *stage) {
     for (size_t i = 0; i < world->lone.count; i++) {
         finish_contact(world, &solver, &world->lone.items[i]);
     }
-    store_joints(world);
+    run_schedule(world, &world->joint_schedule, world->kernels->joints->store);
     store_changes(world, &solver.rows);
-    bool done = report_touches(world, &solver, &world->contact_schedule) &&
-                correct_joints(world, stage, solver);
+    bool done = report_touches(world, &solver) && correct_joints(world, stage, solver);
+    for (size_t i = 0; i < world->solved.count; i++)
+        check_arrival(world, world->solved.items[i], stage->duration);
     end_phase(world, PHYS2D_PHASE_INTEGRATE);
     return done;
 }

@@ -6,23 +6,27 @@
 #define PRESSING_HASTE 0.3F
 #define PRESSING_DEPTH 0.1F
 
+enum { LINKS_WORTH_SHARING = 1000 };
+
 static void add_contacts(World *world) {
     int32_t dynamic_count = world->model->dynamic_count, *parent = world->island_of;
-    for (size_t i = 0; i < world->kept.count; i++) {
-        const Contact *contact = &world->contacts.items[world->kept.items[i]];
-        int32_t body = lower_of(contact->a, contact->b), other = higher_of(contact->a, contact->b);
-        Island *island = &world->islands[body];
+    Island *islands = world->islands;
+    for (size_t i = 0, count = world->links.count; i < count; i++) {
+        const Link *link = &world->links.items[i];
+        int32_t body = lower_of(link->a, link->b), other = higher_of(link->a, link->b);
+        Island *island = &islands[body];
         island->constraints++;
-        island->haste = greater_float(contact->haste, island->haste);
-        island->strain = greater_float(contact->strain, island->strain);
-        island->foreseen_strain = greater_float(-contact->strain, island->foreseen_strain);
+        island->haste = greater_float(link->haste, island->haste);
+        island->strain = greater_float(link->strain, island->strain);
+        island->foreseen_strain = greater_float(-link->strain, island->foreseen_strain);
         if (other < dynamic_count) {
             unite(parent, body, other);
-        } else {
-            float depth = -lesser_float(contact->gap[0], contact->gap[1]);
-            island->pressed |=
-                (contact->haste > PRESSING_HASTE) | (depth > PRESSING_DEPTH * contact->size);
+            continue;
         }
+        const Contact *contact = &world->contacts.items[link->item];
+        float depth = -lesser_float(contact->gap[0], contact->gap[1]);
+        if (link->haste > PRESSING_HASTE || depth > PRESSING_DEPTH * contact->size)
+            raise_alarm(world, body, PRESSED);
     }
 }
 
@@ -35,13 +39,13 @@ static void add_lurch(World *world, int32_t body, double duration) {
 
 static void add_joints(World *world, const Stage *stage) {
     for (size_t i = 0; i < stage->joints.count; i++) {
-        const Joint *joint = &world->model->joints.items[stage->joints.items[i]];
+        const Link *joint = &stage->joints.items[i];
         int32_t body = lower_of(joint->a, joint->b), other = higher_of(joint->a, joint->b);
         Island *island = &world->islands[body];
         island->constraints++;
-        island->demand = greater_float(joint_demand(world, stage->joints.items[i], stage->duration),
+        island->demand = greater_float(joint_demand(&world->joints[joint->item], stage->duration),
                                        island->demand);
-add_lurch(world, body, stage->duration);
+        add_lurch(world, body, stage->duration);
         if (!is_dynamic(world->model, other)) continue;
         add_lurch(world, other, stage->duration);
         unite(world->island_of, body, other);
@@ -68,6 +72,7 @@ void find_islands(World *world, const Stage *stage) {
                                         .past_demand = world->status[body].demand,
                                         .stiffening = world->status[body].stiffening};
     }
+    float most_haste = 0;
     add_contacts(world);
     add_joints(world, stage);
     for (size_t i = 0; i < stage->bodies.count; i++) {
@@ -75,6 +80,25 @@ void find_islands(World *world, const Stage *stage) {
         int32_t first = world->island_of[body] = world->island_of[world->island_of[body]];
         Island *own = &world->islands[body];
         own->load = own->strain * world->model->bodies.items[body].size;
+        most_haste = greater_float(own->haste, most_haste);
         if (first != body) absorb(&world->islands[first], own);
     }
+    world->most_haste = most_haste;
+}
+
+typedef struct {
+    World *world;
+    const Stage *stage;
+} Study;
+
+static void study_parts(void *context, size_t begin, size_t end) {
+    const Study *study = context;
+    if (begin == 0) find_islands(study->world, study->stage);
+    if (end == 2) colour_links(study->world, study->stage, &study->world->links);
+}
+
+/* Neither can be shared out, but they can run side by side. */
+void study_graph(World *world, const Stage *stage) {
+    Pool *pool = world->links.count < LINKS_WORTH_SHARING ? NULL : world->pool;
+    pool_run(pool, study_parts, &(Study){world, stage}, 2, 1);
 }

@@ -14,13 +14,14 @@ static double bounce_threshold(const World *world, const Contact *contact) {
     return 2 * model->dt * vec_length(world->gravity) * scale;
 }
 
-LoneContact lone_contact(const World *world, const Solver *solver, Link link) {
+LoneContact lone_contact(const World *world, const Solver *solver, int32_t item, int32_t a,
+                         int32_t b) {
     const Model *model = world->model;
-    const Contact *contact = &solver->contacts[link.item];
+    const Contact *contact = &solver->contacts[item];
     const Pair *pair = &solver->pairs[contact->pair];
     LoneContact lone = {.contact = contact,
-                        .a = link.a,
-                        .b = link.b,
+                        .a = a,
+                        .b = b,
                         .friction = pair->friction,
                         .restitution = pair->restitution,
                         .threshold = pair->restitution > 0 ? bounce_threshold(world, contact) : 0};
@@ -29,6 +30,24 @@ LoneContact lone_contact(const World *world, const Solver *solver, Link link) {
         lone.rolling_arm = rolling_arm(model, pair->key);
     }
     return lone;
+}
+
+bool list_lone_contacts(World *world, const Solver *solver, bool only_springy) {
+    const Schedule *schedule = &world->contact_schedule;
+    world->lone.count = 0;
+    for (size_t i = 0; i < schedule->groups.count; i++) {
+        const Group *group = &schedule->groups.items[i];
+        for (size_t lane = 0; lane < group->batch_count * world->kernels->width; lane++) {
+            int32_t item = group->items[lane];
+            if (lane > 0 && item == group->items[lane - 1]) break;
+            if (only_springy && !(solver->pairs[solver->contacts[item].pair].restitution > 0))
+                continue;
+            if (!array_push(&world->lone,
+                            lone_contact(world, solver, item, group->a[lane], group->b[lane])))
+                return false;
+        }
+    }
+    return true;
 }
 
 void solve_normals(const Row *inverse, const LoneContact *lone, const double wanted[2],

@@ -12,7 +12,11 @@ typedef struct {
     double arm_a, arm_b;
 } Direction;
 
-LoneContact lone_contact(const World *world, const Solver *solver, Link link);
+/* Between two Rows. */
+LoneContact lone_contact(const World *world, const Solver *solver, int32_t item, int32_t a,
+                         int32_t b);
+/* Fills the world's `lone` from its contact schedule. */
+bool list_lone_contacts(World *world, const Solver *solver, bool only_springy);
 
 /* Impulses at both points that add `wanted` speeds of parting, taking back no more than `held`.
  * A point with no need is given -INFINITY. */

@@ -2,12 +2,15 @@
  * which hold only velocities and offsets. */
 #include "engine/dynamics/solver.h"
 
-enum { ROW_ARRAYS = 7, ROWS_PER_LINE = 4, COPYING_GRAIN = 600 };
+/* A body is surprised if it ends this share of its size from where it was heading. */
+#define SURPRISE 0.15
+
+enum { ROW_ARRAYS = 7, ROWS_PER_LINE = 4, COPYING_GRAIN = 300 };
 
 typedef struct {
     World *world;
     BodyRows rows;
-    double half_step;
+    double half_step, duration;
 } Copying;
 
 static Row velocity_row(const Motion *motion) {
@@ -67,13 +70,14 @@ bool load_rows(World *world, const Stage *stage, int plan, Solver *solver) {
         count += world->plan[body] == plan;
     }
     world->row_count = world->solved.count = count;
-    if (!lay_out_rows(world, count + world->kept.count + stage->joints.count,
+    if (!lay_out_rows(world, count + world->links.count + stage->joints.count,
                       world->model->has_damping, &solver->rows)) {
         return false;
     }
-    Copying copying = {world, solver->rows, solver->step / 2.0};
+    Copying copying = {world, solver->rows, solver->step / 2.0, stage->duration};
     pool_run(world->pool, copy_in, &copying, count, COPYING_GRAIN);
     solver->model = world->model;
+    solver->joints = world->joints;
     solver->contacts = world->contacts.items;
     solver->pairs = stage->near.pairs.items;
     solver->totals = world->record.totals.items;
@@ -97,19 +101,34 @@ size_t close_rows(World *world, const BodyRows *rows) {
 /* Speeds that die away would end as subnormal numbers, which some processors are slow at. */
 static double unless_vanishing(float speed) { return fabsf(speed) < 1e-20F ? 0 : speed; }
 
+void check_arrival(World *world, int32_t index, double duration) {
+    const Body *body = &world->model->bodies.items[index];
+    const Motion *start = &world->before[index], *end = &world->motion[index];
+    Vec mean = vec_add_scaled(start->velocity, world->acceleration[index].linear, duration / 2);
+    Vec stray = vec_add_scaled(vec_sub(end->position, start->position), mean, -duration);
+    double distance = greater(fabs(stray.x), fabs(stray.y)), limit = SURPRISE * body->size;
+    if (body->solids.count > 1)
+        distance += body->radius * fabs(end->angle - start->angle - start->spin * duration);
+    if (distance > limit) raise_alarm(world, index, distance > 2 * limit ? STRUCK : PRESSED);
+    note_if_not_finite(world, end);
+}
+
 static void copy_out(void *context, size_t begin, size_t end) {
     const Copying copying = *(const Copying *)context;
     for (size_t row = begin; row < end; row++) {
-        Motion *motion = &copying.world->motion[copying.world->solved.items[row]];
+        int32_t body = copying.world->solved.items[row];
+        Motion *motion = &copying.world->motion[body];
+        copying.world->before[body] = *motion;
         Row velocity = copying.rows.velocity[row], travel = copying.rows.travel[row];
         *motion = (Motion){vec_add(motion->position, (Vec){travel.x, travel.y}),
                            motion->angle + travel.z,
                            {unless_vanishing(velocity.x), unless_vanishing(velocity.y)},
                            unless_vanishing(velocity.z)};
+        check_arrival(copying.world, body, copying.duration);
     }
 }
 
-void store_rows(World *world, const BodyRows *rows) {
-    Copying copying = {.world = world, .rows = *rows};
+void store_rows(World *world, const Stage *stage, const BodyRows *rows) {
+    Copying copying = {.world = world, .rows = *rows, .duration = stage->duration};
     pool_run(world->pool, copy_out, &copying, world->solved.count, COPYING_GRAIN);
 }

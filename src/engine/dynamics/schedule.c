@@ -1,51 +1,55 @@
-/* Graph colouring: constraints of one colour share no body, so lanes and threads can solve them in
- * any order with the same result. Colours are dealt afresh each stage, in the constraints' own
- * order, and so owe nothing to history or to other islands. */
+/* Lays coloured links out as the kernels take them: in groups of one colour and one kind. */
 #include "engine/dynamics/solver.h"
 
-#include <string.h>
+enum { LANES_GRAIN = 160 };
 
-enum { COLOURS = 32, LANES_GRAIN = 192 };
+void begin_schedule(Schedule *schedule, const LinkArray *links) {
+    schedule->links = links->items;
+    schedule->link_count = links->count;
+    schedule->divided = false;
+}
 
-/* A body that has used every colour, such as a tray of marbles, queues the rest behind them. */
-static int32_t choose_colour(Colours *a, Colours *b) {
-    uint32_t free = ~(a->taken | b->taken);
-    if (free == 0) {
-        int32_t place = higher_of(a->overflow, b->overflow);
-        a->overflow = b->overflow = place + 1;
-        return COLOURS + place;
+bool choose_links(const World *world, Schedule *schedule, int plan) {
+    const Link *links = schedule->divided ? schedule->waiting.items : schedule->links;
+    size_t count = schedule->divided ? schedule->waiting.count : schedule->link_count;
+    size_t chosen = 0, waiting = 0;
+    if (!array_reserve(&schedule->chosen, count) || !array_reserve(&schedule->waiting, count))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        if (world->plan[lower_of(links[i].a, links[i].b)] == plan) {
+            schedule->chosen.items[chosen++] = links[i];
+        } else {
+            schedule->waiting.items[waiting++] = links[i];
+        }
     }
-    uint32_t lowest = free & -free;
-    a->taken |= lowest;
-    b->taken |= lowest;
-    return __builtin_ctz(free);
+    schedule->waiting.count = waiting;
+    schedule->links = schedule->chosen.items;
+    schedule->link_count = chosen;
+    return schedule->divided = true;
 }
 
 /* Leaves in `places` how many links each group has. */
-static bool colour_links(Schedule *schedule, size_t row_count, int kind_count) {
-    schedule->colours.count = schedule->places.count = 0;
-    if (!array_reserve(&schedule->colours, row_count)) return false;
-    Colours *colours = schedule->colours.items;
-    memset(colours, 0, row_count * sizeof *colours);
-    for (size_t i = 0; i < schedule->links.count; i++) {
-        Link *link = &schedule->links.items[i];
-        link->group += kind_count * choose_colour(&colours[link->a], &colours[link->b]);
-        while (schedule->places.count <= (size_t)link->group) {
-            if (!array_push(&schedule->places, 0)) return false;
+static bool count_groups(Schedule *schedule) {
+    IndexArray *places = &schedule->places;
+    const Link *links = schedule->links;
+    places->count = 0;
+    for (size_t i = 0, count = schedule->link_count; i < count; i++) {
+        while (places->count <= (size_t)links[i].group) {
+            if (!array_push(places, 0)) return false;
         }
-        schedule->places.items[link->group]++;
+        places->items[links[i].group]++;
     }
     return true;
 }
 
 /* Turns `places` into each group's first lane, and makes room for all lanes and batches. */
-static bool size_groups(Schedule *schedule, size_t width, int kind_count) {
+static bool size_groups(Schedule *schedule, size_t width) {
     size_t lanes = 0, bytes = 0;
     for (size_t i = 0; i < schedule->places.count; i++) {
         size_t batches = ((size_t)schedule->places.items[i] + width - 1) / width;
         schedule->places.items[i] = (int32_t)lanes;
         if (batches == 0) continue;
-        Group group = {.kind = (int)i % kind_count, .batch_count = batches};
+        Group group = {.kind = (int)i % KINDS_PER_COLOUR, .batch_count = batches};
         if (!array_push(&schedule->groups, group)) return false;
         lanes += batches * width;
         bytes += batches * schedule->kernels->batch_size(group.kind);
@@ -54,14 +58,16 @@ static bool size_groups(Schedule *schedule, size_t width, int kind_count) {
            array_reserve(&schedule->b, lanes) && array_reserve(&schedule->batches, bytes);
 }
 
-static void fill_lanes(Schedule *schedule, size_t width) {
+static void fill_lanes(World *world, Schedule *schedule, const BodyRows *rows, size_t width) {
     int32_t *items = schedule->items.items, *a = schedule->a.items, *b = schedule->b.items;
-    for (size_t i = 0; i < schedule->links.count; i++) {
-        Link link = schedule->links.items[i];
-        int32_t lane = schedule->places.items[link.group]++;
-        items[lane] = link.item;
-        a[lane] = link.a;
-        b[lane] = link.b;
+    int32_t *places = schedule->places.items, dynamic_count = world->model->dynamic_count;
+    const int32_t *row_of = world->row_of;
+    for (const Link *link = schedule->links, *end = link + schedule->link_count; link < end;
+         link++) {
+        int32_t lane = places[link->group]++;
+        items[lane] = link->item;
+        a[lane] = link->a < dynamic_count ? row_of[link->a] : add_private_row(world, rows, link->a);
+        b[lane] = link->b < dynamic_count ? row_of[link->b] : add_private_row(world, rows, link->b);
     }
     for (size_t i = 0; i < schedule->places.count; i++) {
         for (size_t lane = (size_t)schedule->places.items[i]; lane & (width - 1); lane++) {
@@ -72,15 +78,14 @@ static void fill_lanes(Schedule *schedule, size_t width) {
     }
 }
 
-bool arrange_schedule(World *world, Schedule *schedule, const Solver *solver, int kind_count) {
+bool arrange_schedule(World *world, Schedule *schedule, const Solver *solver) {
     size_t width = world->kernels->width, lane = 0, byte = 0;
     schedule->groups.count = 0;
-    if (schedule->links.count == 0) return true;
-    if (!colour_links(schedule, world->row_count, kind_count) ||
-        !size_groups(schedule, width, kind_count)) {
+    if (schedule->link_count == 0) return true;
+    if (!count_groups(schedule) || !size_groups(schedule, width)) {
         return false;
     }
-    fill_lanes(schedule, width);
+    fill_lanes(world, schedule, &solver->rows, width);
     for (size_t i = 0; i < schedule->groups.count; i++) {
         Group *group = &schedule->groups.items[i];
         group->solver = solver;
@@ -103,8 +108,8 @@ void run_schedule(World *world, const Schedule *schedule, Task pass) {
 }
 
 void free_schedule(Schedule *schedule) {
-    array_free(&schedule->links);
-    array_free(&schedule->colours);
+    array_free(&schedule->chosen);
+    array_free(&schedule->waiting);
     array_free(&schedule->places);
     array_free(&schedule->items);
     array_free(&schedule->a);

@@ -62,16 +62,16 @@ static void judge_support(World *world, int32_t a, int32_t b, bool powered) {
 
 static void judge_surroundings(World *world, const Stage *stage) {
     const Model *model = world->model;
-    for (size_t i = 0; i < world->kept.count; i++) {
-        const Contact *contact = &world->contacts.items[world->kept.items[i]];
+    for (size_t i = 0; i < world->links.count; i++) {
+        const Contact *contact = &world->contacts.items[world->links.items[i].item];
         const Pair *pair = &stage->near.pairs.items[contact->pair];
         if (!(normal_force(&pair->forces) > 0)) continue;
         judge_support(world, contact->a, contact->b,
                       pair_is_special(pair->key) && belt_speed(model, pair->key) != 0);
     }
     for (size_t i = 0; i < stage->joints.count; i++) {
-        const Joint *joint = &model->joints.items[stage->joints.items[i]];
-        phys2d_motor motor = world->joints[stage->joints.items[i]].motor;
+        const Link *joint = &stage->joints.items[i];
+        phys2d_motor motor = world->joint_status[joint->item].motor;
         judge_support(world, joint->a, joint->b, motor.speed != 0 && motor.max_effort > 0);
     }
     for (size_t i = 0; i < world->held.count; i++) {
@@ -102,8 +102,8 @@ static bool fall_asleep(World *world, int32_t body) {
     motion->spin = 0;
     world->status[body].asleep = world->roster_stale = true;
     world->status[body].island = world->island_of[body];
-    place_still_body(world, body);
-    return report_body_event(world, PHYS2D_SLEEP, body);
+    return list_pieces(world->model, body, &world->hits) &&
+           report_body_event(world, PHYS2D_SLEEP, body);
 }
 
 bool put_islands_to_sleep(World *world, const Stage *stage) {
@@ -119,10 +119,17 @@ bool put_islands_to_sleep(World *world, const Stage *stage) {
     }
     if (any_ready) judge_surroundings(world, stage);
     explain_rest(world);
+    world->hits.count = 0;
     for (size_t i = 0; any_ready && i < stage->bodies.count; i++) {
         int32_t body = stage->bodies.items[i];
         uint8_t verdict = world->islands[world->island_of[body]].verdict;
         if ((verdict == INERT || verdict == SUPPORTED) && !fall_asleep(world, body)) return false;
+    }
+    /* They have moved since they were placed, and perhaps out of their padding. */
+    place_pieces(world, world->hits.items, world->hits.count, 0, 0);
+    for (size_t i = 0; i < world->hits.count; i++) {
+        int32_t piece = world->hits.items[i];
+        if (!bounds_hold(&world->padded[piece], &world->bounds[piece])) note_change_of_cast(world);
     }
     return true;
 }
@@ -134,13 +141,9 @@ void mark_to_wake(World *world, int32_t body) {
 
 void mark_touched_sleepers(World *world, const Stage *stage) {
     if (world->sleeper_count == 0 || stage->depth > 0) return;
-    for (size_t i = 0; i < world->kept.count; i++) {
-        mark_to_wake(world, world->contacts.items[world->kept.items[i]].a);
-        mark_to_wake(world, world->contacts.items[world->kept.items[i]].b);
-    }
-    for (size_t i = 0; i < stage->joints.count; i++) {
-        mark_to_wake(world, world->model->joints.items[stage->joints.items[i]].a);
-        mark_to_wake(world, world->model->joints.items[stage->joints.items[i]].b);
+    for (size_t i = 0; i < world->links.count; i++) {
+        mark_to_wake(world, world->links.items[i].a);
+        mark_to_wake(world, world->links.items[i].b);
     }
 }
 
@@ -159,12 +162,13 @@ static Bounds bounds_of_body(const World *world, int32_t body) {
 
 void mark_neighbours(World *world, int32_t body) {
     const Model *model = world->model;
-    if (!model->solver.sleep && world->sleeper_count == 0) return;
+    if (!model->solver.sleep && !model->has_sleepers) return;
     Bounds bounds = bounds_of_body(world, body);
     for (int32_t i = 0; i < model->dynamic_solid_count; i++) {
         const Piece *piece = &model->solids.items[i];
         if (!world->status[piece->body].asleep) continue;
-        Bounds near = bounds_grown(world->bounds[i], 0.1F * piece->size);
+        Bounds near = bounds_around(world->motion[piece->body].position,
+                                    piece->reach + piece->radius + 0.1 * piece->size);
         if (bounds_overlap(&near, &bounds)) mark_to_wake(world, piece->body);
     }
     for (size_t i = 0; i < model->joints.count; i++) {

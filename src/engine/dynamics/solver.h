@@ -16,24 +16,28 @@ bool load_rows(World *world, const Stage *stage, int plan, Solver *solver);
 int32_t add_private_row(World *world, const BodyRows *rows, int32_t body);
 /* Makes the count even, as the body kernels need, and returns half of it. */
 size_t close_rows(World *world, const BodyRows *rows);
-void store_rows(World *world, const BodyRows *rows);
+void store_rows(World *world, const Stage *stage, const BodyRows *rows);
+/* For a body that has just been moved from `before`: tells the guard if it went astray. */
+void check_arrival(World *world, int32_t index, double duration);
 
 static inline int32_t row_for(World *world, const BodyRows *rows, int32_t body) {
     return is_dynamic(world->model, body) ? world->row_of[body]
                                           : add_private_row(world, rows, body);
 }
 
-/* schedule.c. Sorts the schedule's links, whose `group` holds their kind, into groups. */
-bool arrange_schedule(World *world, Schedule *schedule, const Solver *solver, int kind_count);
+/* schedule.c. A schedule begins with all of a stage's links; each choice takes one plan's from it.
+ */
+void begin_schedule(Schedule *schedule, const LinkArray *links);
+bool choose_links(const World *world, Schedule *schedule, int plan);
+bool arrange_schedule(World *world, Schedule *schedule, const Solver *solver);
 void run_schedule(World *world, const Schedule *schedule, Task pass);
 void free_schedule(Schedule *schedule);
 
-/* joints.c. Schedules the joints of the loaded bodies. */
-bool load_joints(World *world, const Stage *stage, int plan, Solver *solver, bool warm);
-void store_joints(World *world);
+/* joints.c. Tells the scheduled joints where their bodies are, at a time in the frame. */
+void pose_joints(World *world, double time);
 
 /* impacts.c */
-bool begin_impacts(World *world);
+bool begin_impacts(World *world, const Solver *solver);
 void resolve_impacts(World *world, const Solver *solver);
 
 #endif

@@ -21,7 +21,7 @@ static bool gather_escorts(World *world, const Stage *stage, int32_t piece, floa
     const Model *model = world->model;
     Bounds box = bounds_grown(world->bounds[piece], reach);
     world->hits.count = 0;
-    if (!index_query(&stage->near.index, box, &world->hits)) return false;
+    if (!search_near(&stage->near, box, &world->hits)) return false;
     const Piece *own = &model->solids.items[piece];
     for (size_t i = 0; i < world->hits.count; i++) {
         const Piece *other = &model->solids.items[world->hits.items[i]];
@@ -39,9 +39,9 @@ static bool gather_escorts(World *world, const Stage *stage, int32_t piece, floa
 static bool list_fast_pieces(World *world, const Stage *stage) {
     KeyedArray *fast = &world->keys;
     fast->count = 0;
-    for (size_t i = 0; i < world->kept.count; i++) {
-        const Contact *contact = &world->contacts.items[world->kept.items[i]];
-        if (contact->haste <= 1) continue;
+    for (size_t i = 0; i < world->links.count; i++) {
+        if (!(world->links.items[i].haste > 1)) continue;
+        const Contact *contact = &world->contacts.items[world->links.items[i].item];
         Island island = world->islands[world->island_of[lower_of(contact->a, contact->b)]];
         island.haste = contact->haste;
         if (!earns_split(&island)) continue;
@@ -50,7 +50,7 @@ static bool list_fast_pieces(World *world, const Stage *stage) {
         for (int side = 0; side < 2; side++) {
             int32_t piece = side ? pair_b(key) : pair_a(key);
             if (piece < world->model->dynamic_solid_count &&
-                !array_push(fast, (Keyed){key_of(piece, slowness), world->kept.items[i]})) {
+                !array_push(fast, (Keyed){key_of(piece, slowness), world->links.items[i].item})) {
                 return false;
             }
         }
@@ -99,7 +99,7 @@ static bool judge_parties(World *world, const Stage *stage) {
 
 bool choose_deferred(World *world, const Stage *stage, bool *any) {
     bool asked = *any = false;
-    for (size_t i = 0; i < stage->bodies.count; i++) {
+    for (size_t i = 0; world->most_haste > 1 && i < stage->bodies.count; i++) {
         int32_t body = stage->bodies.items[i];
         if (!(world->islands[body].haste > 1) || world->island_of[body] != body) continue;
         bool earned = earns_split(&world->islands[body]);
@@ -119,10 +119,10 @@ static bool is_deferred(const World *world, int32_t a, int32_t b) {
 
 static bool hand_down_forces(World *world, Stage *stage, Stage *below) {
     below->lent_pairs.count = below->near.pairs.count = 0;
-    for (size_t i = 0; i < world->kept.count; i++) {
-        const Contact *contact = &world->contacts.items[world->kept.items[i]];
-        if (!is_deferred(world, contact->a, contact->b)) continue;
-        Pair *pair = &stage->near.pairs.items[contact->pair];
+    for (size_t i = 0; i < world->links.count; i++) {
+        const Link *link = &world->links.items[i];
+        if (!is_deferred(world, link->a, link->b)) continue;
+        Pair *pair = &stage->near.pairs.items[world->contacts.items[link->item].pair];
         if (!array_push(&below->lent_pairs, *pair) || !array_push(&below->near.pairs, *pair)) {
             return false;
         }
@@ -130,11 +130,10 @@ static bool hand_down_forces(World *world, Stage *stage, Stage *below) {
     }
     below->joints.count = below->lent_joints.count = 0;
     for (size_t i = 0; i < stage->joints.count; i++) {
-        int32_t index = stage->joints.items[i];
-        const Joint *joint = &world->model->joints.items[index];
+        const Link *joint = &stage->joints.items[i];
         if (is_deferred(world, joint->a, joint->b) &&
-            !(array_push(&below->joints, index) &&
-              array_push(&below->lent_joints, world->joints[index].forces))) {
+            !(array_push(&below->joints, *joint) &&
+              array_push(&below->lent_joints, world->joints[joint->item].forces))) {
             return false;
         }
     }
@@ -144,34 +143,24 @@ static bool hand_down_forces(World *world, Stage *stage, Stage *below) {
 bool hand_down(World *world, Stage *stage, Stage *below) {
     below->depth = stage->depth + 1;
     below->duration = stage->duration / 2;
-    below->bodies.count = below->near.padded.count = 0;
-    below->near.stale = true;
+    below->bodies.count = below->pieces.count = 0;
     for (size_t i = 0; i < stage->bodies.count; i++) {
         int32_t body = stage->bodies.items[i];
-        if (world->plan[body] == PLAN_DEFER &&
-            !(array_push(&below->bodies, body) && cover_body(world, &below->near, body))) {
+        if (world->plan[body] == PLAN_DEFER && !(array_push(&below->bodies, body) &&
+                                                 list_pieces(world->model, body, &below->pieces))) {
             return false;
         }
     }
     for (size_t i = 0; i < world->kinematics.count; i++) {
-        if (!cover_body(world, &below->near, world->kinematics.items[i])) return false;
+        if (!list_pieces(world->model, world->kinematics.items[i], &below->pieces)) return false;
     }
     world->statistics.extra_stages += below->bodies.count;
     return hand_down_forces(world, stage, below);
 }
 
 static Pair *find_pair(const PairArray *pairs, uint64_t key) {
-    size_t low = 0, high = pairs->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (pairs->items[middle].key == key) return &pairs->items[middle];
-        if (pairs->items[middle].key < key) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return NULL;
+    size_t place = place_of_pair(pairs->items, pairs->count, key);
+    return place < pairs->count && pairs->items[place].key == key ? &pairs->items[place] : NULL;
 }
 
 /* A force that rose below may be a blow, which would do twice as much in a step twice as long. So
@@ -195,20 +184,10 @@ static void temper_joint(JointForces *forces, const JointForces *lent) {
     forces->limit = believed(forces->limit, lent->limit);
 }
 
-static bool insert_pairs(PairArray *pairs, const PairArray *more) {
-    size_t old = pairs->count, left = more->count;
-    if (!array_resize(pairs, old + left)) return false;
-    while (left > 0) {
-        Pair *place = &pairs->items[old + left - 1];
-        bool from_old = old > 0 && pairs->items[old - 1].key > more->items[left - 1].key;
-        *place = from_old ? pairs->items[--old] : more->items[--left];
-    }
-    return true;
-}
-
 bool take_back(World *world, Stage *stage, const Stage *below) {
     for (size_t i = 0; i < below->joints.count; i++) {
-        temper_joint(&world->joints[below->joints.items[i]].forces, &below->lent_joints.items[i]);
+        temper_joint(&world->joints[below->joints.items[i].item].forces,
+                     &below->lent_joints.items[i]);
     }
     world->spare_pairs.count = 0;
     for (size_t i = 0; i < below->near.pairs.count; i++) {

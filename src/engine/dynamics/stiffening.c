@@ -34,40 +34,11 @@ static float give_per_load(double duration) {
     return COMPLIANCE / 2 * squared((float)duration / REFERENCE_ITERATIONS);
 }
 
-/* Until a joint has carried anything, the weight of its heavier body stands in. */
-static float joint_load(const World *world, const Joint *joint, const JointForces *forces) {
-    const Body *a = &world->model->bodies.items[joint->a],
-               *b = &world->model->bodies.items[joint->b];
-    bool slides = joint->type != PHYS2D_REVOLUTE && joint->type != PHYS2D_WELD;
-    float force =
-        sqrtf(squared(forces->lock[0]) + squared(slides ? forces->limit : forces->lock[1]));
-    float heavier = lesser_float(a->inverse_mass, b->inverse_mass);
-    if (force == 0 && heavier > 0) force = (float)vec_length(world->gravity) / heavier;
-    return force * (a->inverse_mass + b->inverse_mass);
-}
-
-static float twist_load(const Model *model, const Joint *joint, const JointForces *forces) {
-    float torque = 0;
-    if (joint->type == PHYS2D_PRISMATIC) torque = forces->lock[1];
-    if (joint->type == PHYS2D_REVOLUTE || joint->type == PHYS2D_WELD) torque = forces->limit;
-    return fabsf(torque) * (model->bodies.items[joint->a].inverse_inertia +
-                            model->bodies.items[joint->b].inverse_inertia);
-}
-
-static float arm_spin(const World *world, int32_t body, Vec anchor, float size) {
-    double arm = (fabs(anchor.x) + fabs(anchor.y)) / size;
-    return (float)(fabs(world->motion[body].spin) * lesser(2 * arm, 1));
-}
-
-float joint_demand(const World *world, int32_t index, double duration) {
-    const Joint *joint = &world->model->joints.items[index];
-    const JointForces *forces = &world->joints[index].forces;
-    float load = greater_float(joint_load(world, joint, forces) / (JOINT_GIVE * joint->size),
-                               twist_load(world->model, joint, forces) * (1 / JOINT_TWIST));
-    float spin = greater_float(arm_spin(world, joint->a, joint->anchor_a, joint->size),
-                               arm_spin(world, joint->b, joint->anchor_b, joint->size));
+float joint_demand(const JointState *joint, double duration) {
+    float load = greater_float(joint->linear_load / (JOINT_GIVE * joint->size),
+                               joint->angular_load * (1 / JOINT_TWIST));
     float pace =
-        greater_float((float)joint->hertz * (float)(2 * PI / SPRING_TURN), spin * (1 / ARM_TURN));
+        greater_float(joint->frequency * (1 / SPRING_TURN), joint->arm_spin * (1 / ARM_TURN));
     return greater_float(load * give_per_load(duration),
                          squared(pace * (float)duration / REFERENCE_ITERATIONS));
 }

@@ -18,30 +18,8 @@ typedef struct {
     int32_t watched_row; /* or -1 */
 } Run;
 
-static bool load_contacts(World *world, int plan, const Solver *solver) {
-    const Model *model = world->model;
-    Schedule *schedule = &world->contact_schedule;
-    schedule->links.count = world->lone.count = 0;
-    if (!array_reserve(&schedule->links, world->kept.count)) return false;
-    size_t count = 0;
-    for (size_t i = 0; i < world->kept.count; i++) {
-        int32_t index = world->kept.items[i];
-        const Contact *contact = &solver->contacts[index];
-        if (world->plan[lower_of(contact->a, contact->b)] != plan) continue;
-        const Pair *pair = &solver->pairs[contact->pair];
-        bool special = model->has_special_surfaces && pair_is_special(pair->key);
-        int32_t a = row_for(world, &solver->rows, contact->a);
-        int32_t b = row_for(world, &solver->rows, contact->b);
-        Link link = {index, a, b, special ? SPECIAL_SURFACE : point_count(contact) - 1};
-        schedule->links.items[count++] = link;
-        if (model->has_restitution && pair->restitution > 0 &&
-            !array_push(&world->lone, lone_contact(world, solver, link))) {
-            return false;
-        }
-    }
-    schedule->links.count = count;
-    world->statistics.contacts += count;
-    if (!arrange_schedule(world, schedule, solver, CONTACT_KINDS)) return false;
+static bool load_constraints(World *world, Schedule *schedule, const Solver *solver) {
+    if (!arrange_schedule(world, schedule, solver)) return false;
     run_schedule(world, schedule, schedule->kernels->prepare);
     return true;
 }
@@ -98,6 +76,7 @@ static void account_steps(const Run *run, int steps, int stiffening) {
     World *world = run->world;
     world->statistics.extra_small_steps +=
         (uint64_t)(steps - world->model->iterations) * world->solved.count;
+    world->statistics.contacts += world->contact_schedule.link_count;
     if (run->watched_row < 0) return;
     world->ledger.small_steps += steps;
     world->ledger.stiffening = higher_of(world->ledger.stiffening, 1 << stiffening);
@@ -110,13 +89,16 @@ static bool solve_plan(World *world, Stage *stage, int stiffening) {
                .solver = {.step = (float)step,
                           .inverse_step = (float)(1 / step),
                           .span = (float)(step / 2),
+                          .carry = (float)(step / 2),
                           .correction = CORRECTION,
                           .compliance = (float)(COMPLIANCE * step),
                           .recovery = (float)(RECOVERY_PER_STAGE / stage->duration),
                           .tally = true}};
+    pose_joints(world, stage->start);
     if (!load_rows(world, stage, stiffening, &run.solver) ||
-        !load_contacts(world, stiffening, &run.solver) ||
-        !load_joints(world, stage, stiffening, &run.solver, true) || !begin_impacts(world)) {
+        !load_constraints(world, &world->contact_schedule, &run.solver) ||
+        !load_constraints(world, &world->joint_schedule, &run.solver) ||
+        !begin_impacts(world, &run.solver)) {
         return false;
     }
     run.row_pairs = close_rows(world, &run.solver.rows);
@@ -131,22 +113,27 @@ static bool solve_plan(World *world, Stage *stage, int stiffening) {
     }
     end_phase(world, PHYS2D_PHASE_SOLVE);
     run_schedule(world, &world->contact_schedule, world->kernels->contacts->store);
-    store_joints(world);
-    store_rows(world, &run.solver.rows);
+    run_schedule(world, &world->joint_schedule, world->kernels->joints->store);
+    store_rows(world, stage, &run.solver.rows);
     account_steps(&run, steps, stiffening);
-    bool reported = report_touches(world, &run.solver, &world->contact_schedule);
+    bool reported = !world->options.record || (list_lone_contacts(world, &run.solver, false) &&
+                                               report_touches(world, &run.solver));
     end_phase(world, PHYS2D_PHASE_INTEGRATE);
     return reported;
 }
 
 bool solve_by_substeps(World *world, Stage *stage, unsigned plans) {
-    for (size_t i = 0; (plans & 1U << PLAN_FLY) && i < stage->bodies.count; i++) {
-        int32_t body = stage->bodies.items[i];
-        if (world->plan[body] == PLAN_FLY) fly(world, body, stage->duration);
-    }
+    if (plans & 1U << PLAN_FLY) fly_bodies(world, stage);
     end_phase(world, PHYS2D_PHASE_INTEGRATE);
+    begin_schedule(&world->contact_schedule, &world->links);
+    begin_schedule(&world->joint_schedule, &stage->joints);
     for (int stiffening = 0; stiffening <= MAX_STIFFENING; stiffening++) {
-        if ((plans & 1U << stiffening) && !solve_plan(world, stage, stiffening)) return false;
+        if (!(plans & 1U << stiffening)) continue;
+        bool shared = plans & ~(1U << stiffening | 1U << PLAN_FLY);
+        if (shared && !(choose_links(world, &world->contact_schedule, stiffening) &&
+                        choose_links(world, &world->joint_schedule, stiffening)))
+            return false;
+        if (!solve_plan(world, stage, stiffening)) return false;
     }
     return true;
 }

@@ -12,6 +12,7 @@ typedef struct {
 
 /* Each kind of batch ends where its last field does, and is packed that tightly. */
 typedef struct {
+    int32_t pairs[WIDTH];
     Wide2 normal;
     Inverses inverse;
     Wide lever_a, lever_b, friction, friction_mass, friction_impulse, size;
@@ -84,13 +85,10 @@ static void prepare_surfaces(const Solver *solver, Batch *batch, const int32_t *
     batch->rolling_mass = inverse_or_zero(batch->inverse.inertia_a + batch->inverse.inertia_b);
 }
 
-KERNEL void find_pairs(const Solver *solver, Lanes lanes, int32_t *pairs) {
-    for (int lane = 0; lane < WIDTH; lane++) pairs[lane] = solver->contacts[lanes.items[lane]].pair;
-}
-
 KERNEL void prepare(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
-    int32_t pairs[WIDTH];
-    find_pairs(solver, lanes, pairs);
+    const int32_t *pairs = batch->pairs;
+    UNROLLED for (int lane = 0; lane < WIDTH; lane++) batch->pairs[lane] =
+        solver->contacts[lanes.items[lane]].pair;
     Quad plane = GATHER(solver->contacts, normal_x, lanes.items);
     Quad arms = GATHER(solver->contacts, arm, lanes.items);
     Quad levers = GATHER(solver->contacts, lever_a, lanes.items);
@@ -210,11 +208,10 @@ KERNEL void tally(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
 }
 
 KERNEL void store_forces(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
-    int32_t pairs[WIDTH];
-    find_pairs(solver, lanes, pairs);
+    (void)lanes;
     Quad forces = impulses_times(batch, 1 / solver->span, kind);
     forces.y = kind == ONE_POINT ? splat(-1) : pick(batch->point[1].mass > 0, forces.y, splat(-1));
-    SCATTER(solver->pairs, forces, pairs, forces);
+    SCATTER(solver->pairs, forces, batch->pairs, forces);
 }
 
 /* One loop for each kind, so that a batch pays only for what its kind has. */

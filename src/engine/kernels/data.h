@@ -32,13 +32,30 @@ typedef struct {
     float size, reach, margin, inverse_mass;
 } Placement;
 
+/* A piece as the engine leaves it for the kernel to finish: its body's motion, in single precision.
+ */
+typedef struct {
+    float x, y, x_rest, y_rest;
+    float velocity_x, velocity_y, spin, angle;
+    float fall; /* how far forces can move it from rest */
+} Forecast;
+
+typedef struct {
+    const PieceRows *rows;
+    const int32_t *pieces;
+    const Forecast *forecasts; /* one for each of `pieces` */
+    Placement *placements;
+    Bounds *bounds;
+    float lookahead;
+} Placing;
+
 /* What a contact carried when it was last solved. */
 typedef struct {
     float normal[2]; /* by place along the tangent; the second is negative if there was one point */
     float friction, rolling;
 } ContactForces;
 
-typedef enum { CIRCLE_CIRCLE, POLYGON_CIRCLE, POLYGON_POLYGON, LARGE_POLYGONS } PairClass;
+typedef enum { CIRCLE_CIRCLE, POLYGON_CIRCLE, BOX_BOX, SMALL_POLYGONS, LARGE_POLYGONS } PairClass;
 
 /* Two pieces that are near each other. The key is class, first piece, second piece, special. */
 typedef struct {
@@ -48,10 +65,10 @@ typedef struct {
 } Pair;
 
 static inline uint64_t pair_key(PairClass shapes, int32_t a, int32_t b, bool special) {
-    return (uint64_t)shapes << 62 | key_of(a, 2 * b + special);
+    return (uint64_t)shapes << 61 | key_of(a, 2 * b + special);
 }
-static inline PairClass pair_class(uint64_t key) { return (PairClass)(key >> 62); }
-static inline int32_t pair_a(uint64_t key) { return (int32_t)(key >> 32 & 0x3FFFFFFF); }
+static inline PairClass pair_class(uint64_t key) { return (PairClass)(key >> 61); }
+static inline int32_t pair_a(uint64_t key) { return (int32_t)(key >> 32 & 0x1FFFFFFF); }
 static inline int32_t pair_b(uint64_t key) { return key_low(key) >> 1; }
 static inline bool pair_is_special(uint64_t key) { return key & 1; }
 
@@ -87,6 +104,15 @@ static inline int point_count(const Contact *contact) {
     return contact->gap[1] < UNBOUNDED ? 2 : 1;
 }
 
+/* A contact or a joint as the graph of bodies sees it. */
+typedef struct {
+    int32_t item, a, b;
+    int32_t group;       /* its kind, plus KINDS_PER_COLOUR for each colour before its own */
+    float haste, strain; /* a contact's */
+} Link;
+
+enum { KINDS_PER_COLOUR = 8 };
+
 enum { CHUNK_PAIRS = 256 };
 
 /* A run of pairs of one class. Its results are written from index `first` on. */
@@ -103,7 +129,7 @@ typedef struct {
     Pair *pairs;
     Chunk *chunks;
     Contact *contacts;
-    int32_t *kept; /* indices into `contacts` */
+    Link *links; /* for the contacts that count */
     float duration, gravity;
 } NarrowPhase;
 
@@ -121,22 +147,34 @@ typedef struct {
     Row *decay;   /* what damping leaves after half a step; NULL if there is none */
 } BodyRows;
 
-/* A joint at the start of a stage, and what it did. Its travel is counted from the spring's rest.
- */
+/* What a joint carried when it was last solved. */
 typedef struct {
-    float arm_a_x, arm_a_y, arm_b_x, arm_b_y; /* to the anchors, from the centres of mass */
-    float gap_x, gap_y, angle, size;          /* of b's anchor from a's */
+    float lock[2], limit, spring;
+} JointForces;
+
+/* A joint's travel is counted from where its spring rests. */
+typedef struct {
+    /* At the start of the stage: */
+    float offset_x, offset_y; /* of b's centre of mass from a's */
+    float angle_a, angle_b;
+    float angle, size, length, unused;
+    /* In the bodies' frames: */
+    float anchor_a_x, anchor_a_y, anchor_b_x, anchor_b_y;
+    /* When it was last solved: */
+    JointForces forces;
+    float motor_force, linear_load, angular_load, arm_spin;
+    /* Over this frame: */
+    float impulse_x, impulse_y, angular_impulse_a, angular_impulse_b;
+    /* What a free hinge does without: */
     float axis_x, axis_y, lower, upper;
     float frequency, damping_ratio, motor_speed, motor_most;
-    float lock_force[2], limit_force, length;
-    float spring_force, motor_force, unused[2];
-    float impulse_x, impulse_y, angular_impulse_a, angular_impulse_b;
-} JointWork;
+} JointState;
 
 typedef struct {
     BodyRows rows;
     float step, inverse_step;
     float span;       /* the time for which one pass's impulses act */
+    float carry;      /* the time for which stored forces warm-start a pass */
     float correction; /* the share of an error that a step removes */
     float compliance; /* the give for each unit of speed that an impulse makes */
     float recovery;   /* the most of an error that a second may remove, however small the steps */
@@ -145,12 +183,12 @@ typedef struct {
     const Contact *contacts;
     Pair *pairs;
     Row *totals; /* by contact: both normal impulses, friction and rolling */
-    JointWork *joints;
+    JointState *joints;
 } Solver;
 
-typedef enum { ONE_POINT, TWO_POINTS, SPECIAL_SURFACE, CONTACT_KINDS } ContactKind;
+typedef enum { ONE_POINT, TWO_POINTS, SPECIAL_SURFACE } ContactKind;
 /* A joint's kind is its phys2d_joint_type, or this: a revolute joint with nothing on its angle. */
-enum { FREE_HINGE = PHYS2D_WHEEL + 1, JOINT_KINDS };
+enum { FREE_HINGE = PHYS2D_WHEEL + 1 };
 
 /* Constraints of one kind that share no body, in batches as wide as the kernels. The last batch is
  * filled by repeating a lane. */

@@ -101,31 +101,37 @@ KERNEL void linearise(Batch *batch, Both travel, int kind) {
                              dot(batch->travel.coupling, batch->motor.reaction);
 }
 
+KERNEL void prepare_freedoms(const Solver *solver, Batch *batch, Lanes lanes, Wide2 rotation_a) {
+    Quad axis = GATHER(solver->joints, axis_x, lanes.items);
+    Quad drive = GATHER(solver->joints, frequency, lanes.items);
+    batch->start.axis = rotate(first_two(axis), rotation_a);
+    batch->lower = axis.z;
+    batch->upper = axis.w;
+    /* A spring is stepped explicitly, to keep its energy; a stiffer one would blow up. */
+    batch->frequency = least(drive.x, splat(0.7F * solver->inverse_step));
+    batch->damping_ratio = drive.y;
+    batch->motor_speed = drive.z;
+    batch->motor_most = drive.w;
+    batch->held.motor = GATHER(solver->joints, motor_force, lanes.items).x * solver->carry;
+}
+
 KERNEL void prepare(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
-    Quad arms = GATHER(solver->joints, arm_a_x, lanes.items);
-    Quad gap = GATHER(solver->joints, gap_x, lanes.items);
-    Quad forces = GATHER(solver->joints, lock_force, lanes.items);
+    Quad bodies = GATHER(solver->joints, offset_x, lanes.items);
+    Quad own = GATHER(solver->joints, angle, lanes.items);
+    Quad anchors = GATHER(solver->joints, anchor_a_x, lanes.items);
+    Quad forces = GATHER(solver->joints, forces, lanes.items);
+    Wide2 rotation_a = rotation_by(bodies.z), arm_a = rotate(first_two(anchors), rotation_a);
+    Wide2 arm_b = rotate(last_two(anchors), rotation_by(bodies.w));
     batch->inverse = gather_inverses(solver->rows.inverse, lanes);
-    batch->start =
-        (JointPose){first_two(arms), last_two(arms), first_two(gap), gap.z, {ZERO, ZERO}, forces.w};
-    batch->size = gap.w;
-    batch->held = (Impulses){.lock = scale(first_two(forces), splat(solver->span))};
+    batch->start = (JointPose){arm_a, arm_b,        add(first_two(bodies), sub(arm_b, arm_a)),
+                               own.x, {ZERO, ZERO}, own.z};
+    batch->size = own.y;
+    batch->held = (Impulses){scale(first_two(forces), splat(solver->carry)), ZERO, ZERO, ZERO};
     batch->sum = (Wrench){0};
     if (kind != FREE_HINGE) {
-        Quad axis = GATHER(solver->joints, axis_x, lanes.items);
-        Quad drive = GATHER(solver->joints, frequency, lanes.items);
-        Quad driving = GATHER(solver->joints, spring_force, lanes.items);
-        batch->start.axis = first_two(axis);
-        batch->lower = axis.z;
-        batch->upper = axis.w;
-        /* A spring is stepped explicitly, to keep its energy; a stiffer one would blow up. */
-        batch->frequency = least(drive.x, splat(0.7F * solver->inverse_step));
-        batch->damping_ratio = drive.y;
-        batch->motor_speed = drive.z;
-        batch->motor_most = drive.w;
-        batch->held.limit = forces.z * solver->span;
-        batch->held.spring = driving.x * solver->span;
-        batch->held.motor = driving.y * solver->span;
+        batch->held.limit = forces.z * solver->carry;
+        batch->held.spring = forces.w * solver->carry;
+        prepare_freedoms(solver, batch, lanes, rotation_a);
     }
     linearise(batch, (Both){0}, kind);
 }
@@ -259,18 +265,33 @@ KERNEL void relax(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
     scatter_both(solver->rows.velocity, lanes, velocity);
 }
 
+/* A body's spin matters to a joint as far as the anchor is off its centre. */
+KERNEL Wide arm_spin(Wide spin, Wide2 arm, Wide size) {
+    return magnitude(spin) * least(2 * root(dot(arm, arm)) / size, splat(1));
+}
+
+/* Also leaves the loads, as accelerations, from which the next stage's stiffening is chosen. */
 KERNEL void store_forces(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
     const Impulses *held = &batch->held;
     float rate = 1 / solver->span;
-    SCATTER(
-        solver->joints, lock_force, lanes.items,
-        (Quad){held->lock.x * rate, held->lock.y * rate, held->limit * rate, batch->start.length});
-    if (kind != FREE_HINGE) {
-        SCATTER(solver->joints, spring_force, lanes.items,
-                (Quad){held->spring * rate, held->motor * rate, ZERO, ZERO});
-    }
+    Quad forces = {held->lock.x * rate, held->lock.y * rate, held->limit * rate,
+                   held->spring * rate};
+    SCATTER(solver->joints, forces, lanes.items, forces);
+
+    bool hinged = kind == FREE_HINGE || kind == PHYS2D_REVOLUTE || kind == PHYS2D_WELD;
+    Wide2 force = {forces.x, hinged ? forces.y : forces.z};
+    Wide torque = hinged ? forces.z : forces.y;
+    Both velocity = gather_both(solver->rows.velocity, lanes);
+    SCATTER(solver->joints, motor_force, lanes.items,
+            (Quad){held->motor * rate, root(dot(force, force)) * scales_of(batch, false).response,
+                   magnitude(torque) * scales_of(batch, true).response,
+                   most(arm_spin(velocity.a.z, batch->start.arm_a, batch->size),
+                        arm_spin(velocity.b.z, batch->start.arm_b, batch->size))});
+
+    Quad sum = GATHER(solver->joints, impulse_x, lanes.items);
     SCATTER(solver->joints, impulse_x, lanes.items,
-            (Quad){batch->sum.direction.x, batch->sum.direction.y, -batch->sum.a, batch->sum.b});
+            (Quad){sum.x + batch->sum.direction.x, sum.y + batch->sum.direction.y,
+                   sum.z - batch->sum.a, sum.w + batch->sum.b});
 }
 
 /* The commonest joint has a loop of its own; the others choose their geometry as they go. */

@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     size_t width;
+    void (*place)(const Placing *placing, size_t count);
     Task collide; /* takes a NarrowPhase, and counts chunks */
     const BodyKernels *bodies;
     const ConstraintKernels *contacts, *joints;

@@ -166,9 +166,10 @@ KERNEL void prefer_corners(Manifold *manifold, Edge face, Edge incident, Shadow 
     Wide2 near = pick2(use_high, incident.from, incident.to);
     Wide2 far = pick2(use_high, incident.to, incident.from);
     Wide2 corner = pick2(place < shadow.face_low, face.from, face.to), between = sub(near, corner);
+    Mask corners = outside & (below | above | (dot(between, sub(far, near)) >= 0));
+    if (!lanes_of(corners)) return;
     Wide length = root(dot(between, between));
-    Mask corners = outside & (below | above | (dot(between, sub(far, near)) >= 0)) &
-                   (dot(between, face.normal) > -SAME_FACE * size) & (length > SAME_FACE * size);
+    corners &= (dot(between, face.normal) > -SAME_FACE * size) & (length > SAME_FACE * size);
     Wide2 normal = scale(between, pick(flipped, -1 / length, 1 / length));
     Wide2 on_b = pick2(flipped, corner, near);
     manifold->normal = pick2(corners, normal, manifold->normal);
@@ -176,6 +177,61 @@ KERNEL void prefer_corners(Manifold *manifold, Edge face, Edge incident, Shadow 
     manifold->gap[1] = pick(corners, splat(UNBOUNDED), manifold->gap[1]);
     manifold->along[0] = pick(corners, cross(on_b, normal), manifold->along[0]);
     manifold->height[0] = pick(corners, dot(on_b, normal) - radius_b, manifold->height[0]);
+}
+
+KERNEL Manifold meet_edges(Edge face, Edge incident, Mask flipped, const WidePiece *a,
+                           const WidePiece *b, Wide size) {
+    Shadow shadow = shadow_of(face, incident);
+    Wide radii = a->radius + b->radius;
+    Manifold manifold = clip_to_face(face, shadow, flipped, radii, b->radius, size);
+    prefer_corners(&manifold, face, incident, shadow, flipped, radii, b->radius, size);
+    return manifold;
+}
+
+typedef struct {
+    Wide2 center, rotation, half;
+} Box;
+
+KERNEL Box pick_box(Mask mask, Box yes, Box no) {
+    return (Box){pick2(mask, yes.center, no.center), pick2(mask, yes.rotation, no.rotation),
+                 pick2(mask, yes.half, no.half)};
+}
+
+/* The side of a box along its y axis or its x axis, on the positive side where `sign` is. */
+KERNEL Edge side_of_box(Box box, Mask along_y, Wide sign) {
+    Wide2 axis = pick2(along_y, left(box.rotation), box.rotation);
+    Wide2 normal = {with_sign_of(sign, axis.x), with_sign_of(sign, axis.y)};
+    Wide2 middle = add(box.center, scale(normal, pick(along_y, box.half.y, box.half.x)));
+    Wide2 reach = scale(left(normal), pick(along_y, box.half.x, box.half.y));
+    return (Edge){sub(middle, reach), add(middle, reach), normal};
+}
+
+/* How far another box lies outside each axis of this one; `slant` is their relative rotation. */
+KERNEL Wide2 outside_box(Wide2 toward, Wide2 half, Wide2 other_half, Wide2 slant) {
+    return (Wide2){magnitude(toward.x) - half.x - dot(slant, other_half),
+                   magnitude(toward.y) - half.y -
+                       (slant.y * other_half.x + slant.x * other_half.y)};
+}
+
+/* The separating-axis test again, which symmetry makes four times shorter. */
+KERNEL Manifold collide_boxes(const WidePiece *a, const WidePiece *b, Wide size) {
+    Box first = {a->center, a->rotation, first_two(hull_row(a, 2))};
+    Box second = {b->center, b->rotation, first_two(hull_row(b, 2))};
+    Wide2 turn = unrotate(b->rotation, a->rotation), slant = {magnitude(turn.x), magnitude(turn.y)};
+    Wide2 to_b = unrotate(negate(a->center), a->rotation), to_a = unrotate(a->center, b->rotation);
+    Wide2 outside_a = outside_box(to_b, first.half, second.half, slant);
+    Wide2 outside_b = outside_box(to_a, second.half, first.half, slant);
+    Mask flipped =
+        most(outside_b.x, outside_b.y) > most(outside_a.x, outside_a.y) + SAME_FACE * size;
+    Wide2 outside = pick2(flipped, outside_b, outside_a), toward = pick2(flipped, to_a, to_b);
+    Mask along_y = outside.y > outside.x;
+    Edge face =
+        side_of_box(pick_box(flipped, second, first), along_y, pick(along_y, toward.y, toward.x));
+    Box other = pick_box(flipped, first, second);
+    Wide2 facing = unrotate(negate(face.normal), other.rotation);
+    along_y = magnitude(facing.y) > magnitude(facing.x);
+    return meet_edges(face, side_of_box(other, along_y, pick(along_y, facing.y, facing.x)), flipped,
+                      a, b, size);
 }
 
 /* Segments are polygons of two vertices. */
@@ -190,11 +246,7 @@ KERNEL Manifold collide_polygons(const WidePiece *a, int count_a, const WidePiec
     Edge face = pick_edge(flipped, of_b, of_a);
     Edge incident =
         pick_edge(flipped, facing_edge(&first, face.normal), facing_edge(&second, face.normal));
-    Shadow shadow = shadow_of(face, incident);
-    Wide radii = a->radius + b->radius;
-    Manifold manifold = clip_to_face(face, shadow, flipped, radii, b->radius, size);
-    prefer_corners(&manifold, face, incident, shadow, flipped, radii, b->radius, size);
-    return manifold;
+    return meet_edges(face, incident, flipped, a, b, size);
 }
 
 #endif

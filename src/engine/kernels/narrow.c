@@ -12,7 +12,7 @@ enum { MAX_ROUNDS = 8 };
 #define TOUCHING 1e-3F
 #define WORTH_ASKING_AGAIN 0.01F /* sideways motion before the crossing */
 
-#define STAGE_TURN 0.25F         /* like STAGE_TRAVEL, in radians */
+#define STAGE_TURN 0.25F /* like STAGE_TRAVEL, in radians */
 /* A body up to this many times heavier than another gets no extra stiffness in advance. */
 #define EASY_MASS_RATIO 4.0F
 
@@ -39,9 +39,9 @@ KERNEL void find_hulls(const Model *model, const int32_t *pieces, WidePiece *wid
     int32_t differences = 0;
     wide->hull_rows = model->hull_rows.items;
     wide->vertex_count = 0;
-    for (int lane = 0; lane < WIDTH; lane++) {
-        const Piece *piece = &model->solids.items[pieces[lane]];
-        wide->first_row[lane] = piece->hull * HULL_ROWS;
+    UNROLLED for (int lane = 0; lane < WIDTH; lane++) {
+        const PieceCore *piece = &model->solid_cores.items[pieces[lane]];
+        wide->first_row[lane] = piece->first_row;
         differences |= wide->first_row[lane] ^ wide->first_row[0];
         if (piece->vertex_count > wide->vertex_count) wide->vertex_count = piece->vertex_count;
     }
@@ -135,7 +135,8 @@ KERNEL Manifold manifold_of(const Model *model, const Work *work, int at, Mover 
     find_hulls(model, work->a + at, &a->piece);
     if (shapes == POLYGON_CIRCLE) return collide_polygon_circle(&a->piece, &b->piece);
     find_hulls(model, work->b + at, &b->piece);
-    if (shapes == POLYGON_POLYGON) return collide_polygons(&a->piece, 4, &b->piece, 4, size);
+    if (shapes == BOX_BOX) return collide_boxes(&a->piece, &b->piece, size);
+    if (shapes == SMALL_POLYGONS) return collide_polygons(&a->piece, 4, &b->piece, 4, size);
     return collide_polygons(&a->piece, a->piece.vertex_count, &b->piece, b->piece.vertex_count,
                             size);
 }
@@ -191,7 +192,7 @@ KERNEL Wide collide_batch(const NarrowPhase *phase, const Work *work, int at, bo
         a.piece.center = add(a.piece.center, sub(carry_forward(&a, time), carry_forward(&b, time)));
     }
     Manifold manifold = manifold_of(phase->model, work, at, &a, &b, least(a.size, b.size), shapes);
-    return write_contacts(phase, work, at, manifold, &a, &b, time, shapes >= POLYGON_POLYGON);
+    return write_contacts(phase, work, at, manifold, &a, &b, time, shapes >= BOX_BOX);
 }
 
 KERNEL void move_work(Work *work, int from, int to) {
@@ -224,10 +225,10 @@ KERNEL void forget_unless(bool kept, Pair *pair, ContactForces *spare) {
     *targets[kept] = (ContactForces){0};
 }
 
-static void cull(const NarrowPhase *phase, const Chunk *chunk, Work *work) {
+KERNEL void cull(const NarrowPhase *phase, const Chunk *chunk, Work *work) {
     ContactForces spare;
     int count = 0;
-    for (int32_t i = chunk->first; i < chunk->first + chunk->count; i++) {
+    for (int32_t i = chunk->first, end = i + chunk->count; i < end; i++) {
         int32_t a = pair_a(phase->pairs[i].key), b = pair_b(phase->pairs[i].key);
         if (phase->stirring && !(phase->stirring[a] | phase->stirring[b])) continue;
         bool near = bounds_overlap(&phase->bounds[a], &phase->bounds[b]);
@@ -237,24 +238,27 @@ static void cull(const NarrowPhase *phase, const Chunk *chunk, Work *work) {
         work->b[count] = b;
         count += near;
     }
-    for (int i = 0; i < count; i++) {
-        work->slot[i] = chunk->first + i;
-        work->time[i] = 0;
+    for (int i = 0; i < count; i += WIDTH) {
+        store(work->slot + i, (Wide)((Mask)load(in_turn) + (chunk->first + i)));
+        store(work->time + i, ZERO);
     }
     work->count = count;
 }
 
-static void list_kept(const NarrowPhase *phase, Chunk *chunk) {
+KERNEL void list_kept(const NarrowPhase *phase, Chunk *chunk) {
     const int32_t *body_of = phase->model->body_of_solid.items;
     ContactForces spare;
     int32_t count = 0;
-    for (int32_t i = chunk->first; i < chunk->first + chunk->tested; i++) {
+    Link *links = phase->links + chunk->first;
+    for (int32_t i = chunk->first, end = i + chunk->tested; i < end; i++) {
         Contact *contact = &phase->contacts[i];
         bool kept = contact->haste >= 0;
         forget_unless(kept, &phase->pairs[contact->pair], &spare);
         contact->a = body_of[contact->a];
         contact->b = body_of[contact->b];
-        phase->kept[chunk->first + count] = i;
+        int32_t kind = pair_is_special(phase->pairs[contact->pair].key) ? SPECIAL_SURFACE
+                                                                        : point_count(contact) - 1;
+        links[count] = (Link){i, contact->a, contact->b, kind, contact->haste, contact->strain};
         count += kept;
     }
     chunk->kept = count;
@@ -264,14 +268,15 @@ void OF_SET(collide_chunks)(void *context, size_t begin, size_t end) {
     const NarrowPhase phase = *(const NarrowPhase *)context;
     Work work;
     for (size_t i = begin; i < end; i++) {
- Chunk *chunk = &phase.chunks[i];
+        Chunk *chunk = &phase.chunks[i];
         PairClass shapes = pair_class(phase.pairs[chunk->first].key);
         cull(&phase, chunk, &work);
         chunk->tested = work.count;
         for (int round = 0; round < MAX_ROUNDS && work.count > 0; round++) {
             if (shapes == CIRCLE_CIRCLE) collide_round(&phase, &work, round > 0, CIRCLE_CIRCLE);
             if (shapes == POLYGON_CIRCLE) collide_round(&phase, &work, round > 0, POLYGON_CIRCLE);
-            if (shapes == POLYGON_POLYGON) collide_round(&phase, &work, round > 0, POLYGON_POLYGON);
+            if (shapes == BOX_BOX) collide_round(&phase, &work, round > 0, BOX_BOX);
+            if (shapes == SMALL_POLYGONS) collide_round(&phase, &work, round > 0, SMALL_POLYGONS);
             if (shapes == LARGE_POLYGONS) collide_round(&phase, &work, round > 0, LARGE_POLYGONS);
         }
         list_kept(&phase, chunk);

@@ -52,4 +52,6 @@ KERNEL Wide2 turn_by(Wide angle) {
     return (Wide2){-2 * sine * sine, 2 * sine * cosine};
 }
 
+KERNEL Wide2 rotation_by(Wide angle) { return add(turn_by(angle), (Wide2){splat(1), ZERO}); }
+
 #endif

@@ -1,6 +1,7 @@
 #include "engine/kernels/set.h"
 
 const Kernels OF_SET(kernels) = {.width = WIDTH,
+                                 .place = OF_SET(place_pieces),
                                  .collide = OF_SET(collide_chunks),
                                  .bodies = &OF_SET(body_kernels),
                                  .contacts = &OF_SET(contact_kernels),

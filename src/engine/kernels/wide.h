@@ -29,6 +29,8 @@
 /* Kernels are built from small functions that must melt into their caller's registers. */
 #define KERNEL static inline __attribute__((always_inline))
 
+#define UNROLLED _Pragma("GCC unroll 8")
+
 typedef float Wide __attribute__((vector_size(4 * WIDTH)));
 typedef int32_t Mask __attribute__((vector_size(4 * WIDTH)));
 
@@ -40,6 +42,11 @@ typedef struct {
 KERNEL Wide splat(float value) { return value - (Wide){0}; }
 KERNEL Wide keep(Mask mask, Wide value) { return (Wide)(mask & (Mask)value); }
 KERNEL Wide magnitude(Wide value) { return (Wide)((Mask)value & INT32_MAX); }
+
+/* `value`, negated where `sign` is negative. */
+KERNEL Wide with_sign_of(Wide sign, Wide value) {
+    return (Wide)((Mask)value ^ ((sign < 0) & INT32_MIN));
+}
 
 KERNEL Wide load(const void *from) {
     Wide value;

@@ -26,9 +26,8 @@ typedef struct {
 
 static Piece measure_part(const Rounded *part, Hull *hull) {
     Piece piece = {.radius = part->radius, .vertex_count = part->count};
-    for (int i = 0; i < part->count; i++) {
-        piece.center = vec_add_scaled(piece.center, part->vertices[i], 1.0 / part->count);
-    }
+    for (int i = 0; i < part->count; i++) piece.center = vec_add(piece.center, part->vertices[i]);
+    piece.center = vec_scale(piece.center, 1.0 / part->count);
     *hull = (Hull){.count = part->count};
     for (int i = 0; i < part->count; i++) {
         Vec vertex = hull->vertices[i] = vec_sub(part->vertices[i], piece.center);
@@ -121,7 +120,6 @@ static void measure_body(Body *body, Piece *solids) {
         piece->size = (float)greater(piece->size, SLIVER_OF_WIDEST * widest);
         body->size = (float)lesser(body->size, piece->size);
         body->radius = (float)greater(body->radius, piece->reach + piece->radius);
-        body->oriented |= piece->reach > 0;
     }
 }
 
@@ -183,8 +181,9 @@ static bool compile_body(Builder *builder, const phys2d_body *source, Keyed plac
     model->start.items[index] = starting_motion(source, detail);
     if (source->type == PHYS2D_DYNAMIC) model->dynamic_count++;
     if (source->type != PHYS2D_STATIC) model->moving_count++;
+    model->has_sleepers |= detail->asleep;
     model->has_damping |= body->damped;
-    model->has_compounds |= source->type != PHYS2D_STATIC && body->solids.count > 1;
+    model->has_compounds |= source->type == PHYS2D_DYNAMIC && body->solids.count > 1;
     return true;
 }
 
@@ -202,8 +201,33 @@ static bool compile_in_order(Builder *builder, const phys2d_scene *scene, const 
     return compile_body(builder, &world, (Keyed){order->count, PHYS2D_NONE});
 }
 
+/* With its corners in the order that a box has them. */
+static bool is_box(const Hull *hull) {
+    const Vec *corner = hull->vertices;
+    return hull->count == 4 && corner[2].x > 0 && corner[2].y > 0 && corner[0].x == -corner[2].x &&
+           corner[0].y == -corner[2].y && corner[1].x == corner[2].x &&
+           corner[1].y == corner[0].y && corner[3].x == corner[0].x && corner[3].y == corner[2].y;
+}
+
+static void tabulate_solid(Model *model, size_t index) {
+    const Piece *piece = &model->solids.items[index];
+    const phys2d_material *material = material_of(model, piece);
+    model->body_of_solid.items[index] = piece->body;
+    model->solid_rows.items[index] =
+        (PieceRows){(float)piece->center.x, (float)piece->center.y,
+                    (float)piece->radius,   piece->size,
+                    piece->half_x,          piece->half_y,
+                    piece->reach,           model->bodies.items[piece->body].inverse_mass};
+    model->solid_cores.items[index] = (PieceCore){
+        piece->hull * HULL_ROWS, (uint8_t)piece->vertex_count, is_box(&model->hulls[piece->hull])};
+    model->has_restitution |= material->restitution > 0;
+    model->has_special_surfaces |= material->rolling_resistance > 0 || material->surface_speed != 0;
+}
+
 static bool tabulate_pieces(Model *model, size_t hull_count) {
     if (!array_resize(&model->hull_rows, hull_count * HULL_ROWS) ||
+        !array_resize(&model->solid_rows, model->solids.count) ||
+        !array_resize(&model->solid_cores, model->solids.count) ||
         !array_resize(&model->body_of_solid, model->solids.count)) {
         return false;
     }
@@ -215,13 +239,7 @@ static bool tabulate_pieces(Model *model, size_t hull_count) {
         model->hull_rows.items[i] =
             (Row){(float)vertex.x, (float)vertex.y, (float)normal.x, (float)normal.y};
     }
-    for (size_t i = 0; i < model->solids.count; i++) {
-        const phys2d_material *material = material_of(model, &model->solids.items[i]);
-        model->body_of_solid.items[i] = model->solids.items[i].body;
-        model->has_restitution |= material->restitution > 0;
-        model->has_special_surfaces |=
-            material->rolling_resistance > 0 || material->surface_speed != 0;
-    }
+    for (size_t i = 0; i < model->solids.count; i++) tabulate_solid(model, i);
     model->dynamic_solid_count = model->bodies.items[model->dynamic_count].solids.first;
     model->moving_solid_count = model->bodies.items[model->moving_count].solids.first;
     return true;

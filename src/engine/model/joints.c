@@ -66,7 +66,6 @@ bool compile_joints(const phys2d_scene *scene, Model *model, phys2d_error *error
         model->has_breakables |= joint->break_force > 0;
         model->joint_of_source.items[source] = i;
         model->joints_by_bodies.items[i] = (Keyed){unordered_key(joint->a, joint->b), i};
-        model->bodies.items[joint->a].oriented = model->bodies.items[joint->b].oriented = true;
     }
     done = done && sort_keyed(&model->joints_by_bodies, &order);
     array_free(&order);

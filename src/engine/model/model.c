@@ -73,6 +73,8 @@ void phys2d_model_free(phys2d_model *model) {
     array_free(&model->solids);
     array_free(&model->triggers);
     array_free(&model->body_of_solid);
+    array_free(&model->solid_rows);
+    array_free(&model->solid_cores);
     array_release(&model->hulls);
     array_free(&model->hull_rows);
     array_release(&model->surfaces);

@@ -28,9 +28,8 @@ typedef struct {
 typedef struct {
     Span solids;
     float inverse_mass, inverse_inertia;
-    float size;    /* the least width of its pieces, which its tolerances follow */
-    float radius;  /* the farthest that it reaches from its centre of mass */
-    bool oriented; /* its angle matters: it is more than a lone, centred circle */
+    float size;   /* the least width of its pieces, which its tolerances follow */
+    float radius; /* the farthest that it reaches from its centre of mass */
     bool damped;
 } Body;
 
@@ -71,6 +70,19 @@ typedef struct {
     float reach;          /* and from the body's centre of mass */
 } Piece;
 
+/* A solid piece as the kernels gather it. */
+typedef struct {
+    float center_x, center_y, radius, size;
+    float half_x, half_y, reach, inverse_mass;
+} PieceRows;
+
+/* What the broad and narrow phases look up most often, packed small. */
+typedef struct {
+    int32_t first_row; /* of its hull */
+    uint8_t vertex_count;
+    bool is_box; /* a rectangle that lies square in its body's frame */
+} PieceCore;
+
 /* Anchors are from the centres of mass, in the bodies' frames. */
 typedef struct {
     phys2d_joint_type type;
@@ -95,16 +107,18 @@ struct phys2d_model {
     ARRAY(BodyDetail) details;
     ARRAY(Motion) start;
     IndexArray body_of_source;
-    bool has_damping;
+    bool has_damping, has_sleepers;
     KeyedArray spawns; /* frame, body */
 
     ARRAY(Piece) solids, triggers;
     IndexArray body_of_solid;
+    ARRAY(PieceRows) solid_rows;
+    ARRAY(PieceCore) solid_cores;
     int32_t dynamic_solid_count, moving_solid_count;
     Hull *hulls;
     ARRAY(Row) hull_rows;
     Surface *surfaces;
-    bool has_compounds;                         /* moving bodies of several pieces */
+    bool has_compounds;                         /* dynamic bodies of several pieces */
     bool has_restitution, has_special_surfaces; /* special: rolling resistance or a conveyor */
 
     ARRAY(Joint) joints;

@@ -15,8 +15,8 @@ void free_record(Record *record);
 
 /* touches.c */
 bool clear_totals(World *world);
-/* For the contacts that a solver has just finished with. */
-bool report_touches(World *world, const Solver *solver, const Schedule *schedule);
+/* For the world's lone contacts, which a solver has just finished with. */
+bool report_touches(World *world, const Solver *solver);
 bool sum_up_touches(World *world);
 
 /* triggers.c. Notes where the stage's bodies are at a time in the frame. */

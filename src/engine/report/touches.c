@@ -54,15 +54,15 @@ static void share_impulses(const Contact *contact, int point, Row total, phys2d_
         own * contact->arm[point].b + share * ((double)total.z * contact->lever_b + total.w);
 }
 
-static bool report_point(World *world, const Solver *solver, Link link, int point) {
-    LoneContact lone = lone_contact(world, solver, link);
-    const Contact *contact = lone.contact;
+static bool report_point(World *world, const Solver *solver, const LoneContact *lone, int point) {
+    const Contact *contact = lone->contact;
+    size_t item = (size_t)(contact - solver->contacts);
     const Pair *pair = &solver->pairs[contact->pair];
     int32_t a = pair_a(pair->key), b = pair_b(pair->key);
-    double gap = contact->gap[point] + lone_along(solver->rows.travel, &lone, point);
-    double slip = lone_along(solver->rows.velocity, &lone, TANGENT) - lone.belt_speed;
+    double gap = contact->gap[point] + lone_along(solver->rows.travel, lone, point);
+    double slip = lone_along(solver->rows.velocity, lone, TANGENT) - lone->belt_speed;
     bool on_b = is_dynamic(world->model, contact->b);
-    Row travel = solver->rows.travel[on_b ? link.b : link.a];
+    Row travel = solver->rows.travel[on_b ? lone->b : lone->a];
     phys2d_contact report = {.a = source_of(world, contact->a),
                              .b = source_of(world, contact->b),
                              .shape_a = world->model->solids.items[a].shape,
@@ -76,8 +76,8 @@ static bool report_point(World *world, const Solver *solver, Link link, int poin
                              .sliding = fabs(slip) > 1e-4 * contact->size &&
                                         fabsf(pair->forces.friction) >=
                                             0.999F * pair->friction * normal_force(&pair->forces),
-                             .bounced = world->record.bounced.items[link.item]};
-    share_impulses(contact, point, solver->totals[link.item], &report);
+                             .bounced = world->record.bounced.items[item]};
+    share_impulses(contact, point, solver->totals[item], &report);
     report.angular_impulse_a -= moment_of_offset(world, a, report.impulse);
     report.angular_impulse_b += moment_of_offset(world, b, report.impulse);
     bool touching = report.normal_impulse > 0 || gap < 0;
@@ -86,11 +86,11 @@ static bool report_point(World *world, const Solver *solver, Link link, int poin
     return array_push(&world->record.touches, touch);
 }
 
-bool report_touches(World *world, const Solver *solver, const Schedule *schedule) {
-    for (size_t i = 0; world->options.record && i < schedule->links.count; i++) {
-        Link link = schedule->links.items[i];
-        for (int point = 0; point < point_count(&solver->contacts[link.item]); point++) {
-            if (!report_point(world, solver, link, point)) return false;
+bool report_touches(World *world, const Solver *solver) {
+    for (size_t i = 0; world->options.record && i < world->lone.count; i++) {
+        const LoneContact *lone = &world->lone.items[i];
+        for (int point = 0; point < point_count(lone->contact); point++) {
+            if (!report_point(world, solver, lone, point)) return false;
         }
     }
     return true;

@@ -1,8 +1,5 @@
 #include "engine/support/arithmetic.h"
 
-/* Adding and taking away this number rounds to the nearest integer. */
-#define ROUNDER 0x1.8p52
-
 /* Taylor series, good to the last bit or two for |x| <= pi / 4. */
 static Vec direction_near_zero(double x) {
     double y = x * x, y2 = y * y, y4 = y2 * y2;

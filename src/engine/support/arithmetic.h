@@ -5,6 +5,14 @@
 
 #include "base/vector.h"
 
+/* Adding and taking away this number rounds to the nearest integer. */
+#define ROUNDER 0x1.8p52
+
+/* The same direction within half a turn of zero, where single precision can hold it. */
+static inline float wrapped_angle(double angle) {
+    return (float)(angle - 2 * PI * ((angle * (0.5 / PI) + ROUNDER) - ROUNDER));
+}
+
 /* The angle of a non-zero vector, in (-pi, pi]. */
 double angle_of(Vec direction);
 
