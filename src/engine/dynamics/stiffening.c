@@ -60,7 +60,7 @@ static float remembered_demand(Island *island, float demand, int depth) {
         island->past_demand = greater_float(
             FADING * past, lesser_float(demand, LEARNING * greater_float(past, 0.25F)));
     }
-    return greater_float(demand, past / (float)(1 << 2 * depth));
+    return greater_float(depth == 0 ? demand : BLOW_WEIGHT * demand, past / (float)(1 << 2 * depth));
 }
 
 static int stiffening_for(World *world, Island *island, const Stage *stage) {

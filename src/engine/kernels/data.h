@@ -13,6 +13,8 @@ enum { MAX_WIDTH = 8 };
 
 /* The most that one stage is trusted with, as a share of a size. */
 #define STAGE_TRAVEL 0.5F
+/* A blow is soon over, so it counts for this share of a load that stays. */
+#define BLOW_WEIGHT 0.0625F
 
 typedef struct {
     float min_x, min_y, max_x, max_y;

@@ -123,10 +123,10 @@ KERNEL Wide load_of(const NarrowPhase *phase, const int32_t *pairs, Approach poi
     Wide force = forces.x + most(forces.y, ZERO);
     Wide heavier = least(a->inverse_mass, b->inverse_mass);
     Wide excess = most(most(a->inverse_mass, b->inverse_mass) / heavier - EASY_MASS_RATIO, ZERO);
-    Wide slowing = most(point.closing, ZERO) * (1 / phase->duration) + phase->gravity;
-    Mask closes = (heavier > 0) & (point.gap < slowing * (phase->duration * phase->duration));
+    Wide blow = most(point.closing, ZERO) * (1 / phase->duration);
+    Mask closes = (heavier > 0) & (point.gap < (blow + phase->gravity) * (phase->duration * phase->duration));
     return pick(force > 0, force * (a->inverse_mass + b->inverse_mass),
-                keep(closes, -excess * slowing));
+                keep(closes, -excess * (BLOW_WEIGHT * blow + phase->gravity)));
 }
 
 KERNEL Manifold manifold_of(const Model *model, const Work *work, int at, Mover *a, Mover *b,
