@@ -85,6 +85,9 @@ static World *new_world(const Model *model, const phys2d_options *options, phys2
     world->watched = options->watch < 0 ? -1 : model->body_of_source.items[options->watch];
     world->contact_schedule.kernels = world->kernels->contacts;
     world->joint_schedule.kernels = world->kernels->joints;
+    world->statics.kernels = world->record.visitors.kernels = world->kernels;
+    for (int depth = 0; depth <= MAX_DEPTH; depth++)
+        world->stages[depth].near.index.kernels = world->kernels;
     world->stages[0].duration = model->dt;
     note_change_of_cast(world);
     world->statics_stale = world->accelerations_stale = true;

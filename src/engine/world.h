@@ -42,8 +42,8 @@ typedef struct {
     PairArray pairs;
     Index index;
     IndexArray unindexed; /* pieces that have moved since the index was built */
-    size_t swept_count;   /* how many pairs there were when distant ones were last dropped */
-    bool stale;           /* all must be searched again */
+
+    bool stale; /* all must be searched again */
 } PairList;
 
 /* Some bodies over some of a frame. Depth 0 is all that are awake, over all of it. */

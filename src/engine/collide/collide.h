@@ -14,10 +14,6 @@ bool list_pieces(const Model *model, int32_t body, IndexArray *pieces);
 bool update_pairs(World *world, Stage *stage, double lookahead);
 /* Appends at least the moving pieces whose bounds overlap the box. */
 bool search_near(const PairList *list, Bounds box, IndexArray *hits);
-/* The place of the first pair whose key is not below `key`. */
-size_t place_of_pair(const Pair *pairs, size_t count, uint64_t key);
-/* `more` is in order, and holds none that `pairs` has. */
-bool insert_pairs(PairArray *pairs, const PairArray *more);
 
 /* contacts.c. Fills the world's contacts, and links. */
 bool find_contacts(World *world, Stage *stage, double lookahead);

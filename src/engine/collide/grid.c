@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Sizes are classed by half octaves, and a level takes this many classes. */
-enum { SIZE_CLASSES = 512, CLASSES_PER_LEVEL = 3, FEW_IN_LEVEL = 12 };
+enum { SIZE_CLASSES = 512, CLASSES_PER_LEVEL = 3, FEW_IN_LEVEL = 24 };
 
 static uint32_t size_class(float span) {
     uint32_t bits;
@@ -88,32 +88,33 @@ bool grid_build(Index *index, const EntryArray *entries, double least_cell) {
     return true;
 }
 
-static bool query_level(const Index *index, const GridLevel *level, Bounds box, IndexArray *hits) {
+static bool query_level(const Index *index, const GridLevel *level, Scan *scan, IndexArray *hits) {
+    Bounds box = scan->box;
     const uint32_t *starts = index->bucket_starts.items + level->first_bucket;
     uint32_t buckets = level->bucket_mask + 1;
-    if (buckets == 1) return scan_entries(index, starts[0], starts[1], box, hits);
+    if (buckets == 1) return scan_entries(index, scan, starts[0], starts[1], hits);
     int64_t left = cell_of(level, greater(box.min_x - level->cell, level->bounds.min_x));
     int64_t bottom = cell_of(level, greater(box.min_y - level->cell, level->bounds.min_y));
     int64_t columns = cell_of(level, lesser(box.max_x, level->bounds.max_x)) - left + 1;
     int64_t rows = cell_of(level, lesser(box.max_y, level->bounds.max_y)) - bottom + 1;
     if (columns < 1 || (double)columns * (double)rows >= buckets) {
-        return scan_entries(index, starts[0], starts[buckets], box, hits);
+        return scan_entries(index, scan, starts[0], starts[buckets], hits);
     }
     for (int64_t row = bottom; row < bottom + rows; row++) {
         uint32_t first = bucket_of(level, left, row), end = first + (uint32_t)columns;
         if (end > buckets) {
-            if (!scan_entries(index, starts[0], starts[end - buckets], box, hits)) return false;
+            if (!scan_entries(index, scan, starts[0], starts[end - buckets], hits)) return false;
             end = buckets;
         }
-        if (!scan_entries(index, starts[first], starts[end], box, hits)) return false;
+        if (!scan_entries(index, scan, starts[first], starts[end], hits)) return false;
     }
     return true;
 }
 
-bool grid_query(const Index *index, Bounds box, IndexArray *hits) {
+bool grid_query(const Index *index, Scan *scan, IndexArray *hits) {
     for (size_t i = 0; i < index->levels.count; i++) {
         const GridLevel *level = &index->levels.items[i];
-        if (bounds_overlap(&level->bounds, &box) && !query_level(index, level, box, hits)) {
+        if (bounds_overlap(&level->bounds, &scan->box) && !query_level(index, level, scan, hits)) {
             return false;
         }
     }

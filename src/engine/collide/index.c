@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* Up to this many boxes are quicker to scan than to file. */
-enum { FEW_ENTRIES = 24 };
+enum { FEW_ENTRIES = 48 };
 
 bool index_build(Index *index, const phys2d_solver *settings, const EntryArray *entries) {
     index->kind = settings->broadphase;
@@ -16,7 +16,9 @@ bool index_build(Index *index, const phys2d_solver *settings, const EntryArray *
         index->kind = PHYS2D_BROADPHASE_BRUTE;
         return true;
     }
-    if (!array_resize(&index->entries, entries->count)) return false;
+    if (!array_reserve(&index->entries, entries->count + MAX_WIDTH)) return false;
+    index->entries.count = entries->count;
+    memset(index->entries.items + entries->count, 0, MAX_WIDTH * sizeof(Entry));
     if (index->kind == PHYS2D_BROADPHASE_HASH) {
         return grid_build(index, entries, settings->cell_size);
     }
@@ -25,9 +27,15 @@ bool index_build(Index *index, const phys2d_solver *settings, const EntryArray *
 }
 
 bool index_query(const Index *index, Bounds box, IndexArray *hits) {
-    if (index->kind == PHYS2D_BROADPHASE_HASH) return grid_query(index, box, hits);
-    if (index->kind == PHYS2D_BROADPHASE_QUADTREE) return quadtree_query(index, box, hits);
-    return scan_entries(index, 0, index->entries.count, box, hits);
+    Scan scan;
+    scan.box = box;
+    scan.entries = index->entries.items;
+    scan.run_count = 0;
+    bool listed = index->kind == PHYS2D_BROADPHASE_HASH ? grid_query(index, &scan, hits)
+                  : index->kind == PHYS2D_BROADPHASE_QUADTREE
+                      ? quadtree_query(index, &scan, hits)
+                      : scan_entries(index, &scan, 0, (uint32_t)index->entries.count, hits);
+    return listed && (scan.run_count == 0 || flush_scan(index, &scan, hits));
 }
 
 void index_free(Index *index) {

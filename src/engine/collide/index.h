@@ -2,12 +2,7 @@
 #ifndef ENGINE_COLLIDE_INDEX_H
 #define ENGINE_COLLIDE_INDEX_H
 
-#include "engine/kernels/data.h"
-
-typedef struct {
-    Bounds bounds;
-    int32_t piece;
-} Entry;
+#include "engine/kernels/kernels.h"
 
 typedef ARRAY(Entry) EntryArray;
 
@@ -25,6 +20,7 @@ typedef struct {
 } QuadNode;
 
 typedef struct {
+    const Kernels *kernels; /* to be set before it is first searched */
     phys2d_broadphase kind;
     EntryArray entries;
     ARRAY(GridLevel) levels;
@@ -38,19 +34,24 @@ bool index_query(const Index *index, Bounds box, IndexArray *hits);
 void index_free(Index *index);
 
 bool grid_build(Index *index, const EntryArray *entries, double least_cell);
-bool grid_query(const Index *index, Bounds box, IndexArray *hits);
+bool grid_query(const Index *index, Scan *scan, IndexArray *hits);
 bool quadtree_build(Index *index);
-bool quadtree_query(const Index *index, Bounds box, IndexArray *hits);
+bool quadtree_query(const Index *index, Scan *scan, IndexArray *hits);
 
-static inline bool scan_entries(const Index *index, size_t first, size_t end, Bounds box,
+static inline bool flush_scan(const Index *index, Scan *scan, IndexArray *hits) {
+    if (!array_reserve(hits, hits->count + (size_t)MOST_RUNS * MAX_WIDTH)) return false;
+    hits->count += index->kernels->scan(scan, hits->items + hits->count);
+    scan->run_count = 0;
+    return true;
+}
+
+static inline bool scan_entries(const Index *index, Scan *scan, uint32_t first, uint32_t end,
                                 IndexArray *hits) {
-    if (!array_reserve(hits, hits->count + (end - first))) return false;
-    size_t count = hits->count;
-    for (size_t i = first; i < end; i++) {
-        hits->items[count] = index->entries.items[i].piece;
-        count += bounds_overlap(&index->entries.items[i].bounds, &box);
+    for (; first < end; first += MAX_WIDTH) {
+        if (scan->run_count == MOST_RUNS && !flush_scan(index, scan, hits)) return false;
+        scan->runs[scan->run_count++] =
+            (Span){(int32_t)first, (int32_t)(end - first < MAX_WIDTH ? end - first : MAX_WIDTH)};
     }
-    hits->count = count;
     return true;
 }
 

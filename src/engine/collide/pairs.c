@@ -22,26 +22,6 @@ bool search_near(const PairList *list, Bounds box, IndexArray *hits) {
     return true;
 }
 
-size_t place_of_pair(const Pair *pairs, size_t count, uint64_t key) {
-    size_t low = 0;
-    for (; count > 1; count -= count / 2)
-        low += pairs[low + count / 2 - 1].key < key ? count / 2 : 0;
-    return low + (count == 1 && pairs[low].key < key);
-}
-
-bool insert_pairs(PairArray *pairs, const PairArray *more) {
-    size_t old = pairs->count;
-    if (!array_resize(pairs, old + more->count)) return false;
-    Pair *items = pairs->items;
-    for (size_t left = more->count; left > 0; left--) {
-        Pair next = more->items[left - 1];
-        for (; old > 0 && items[old - 1].key > next.key; old--)
-            items[old - 1 + left] = items[old - 1];
-        items[old - 1 + left] = next;
-    }
-    return true;
-}
-
 static Bounds padded_bounds(const World *world, int32_t piece, float lookahead) {
     const Placement *placement = &world->placements[piece];
     float size = world->model->solid_rows.items[piece].size;
@@ -70,8 +50,9 @@ static bool find_strays(World *world, const IndexArray *pieces) {
     if (!array_reserve(strays, pieces->count)) return false;
     size_t count = 0;
     for (size_t i = 0; i < pieces->count; i++) {
-        int32_t piece = strays->items[count] = pieces->items[i];
-        count += !bounds_hold(&world->padded[piece], &world->bounds[piece]);
+        int32_t piece = pieces->items[i];
+        if (!bounds_hold(&world->padded[piece], &world->bounds[piece]))
+            strays->items[count++] = piece;
     }
     strays->count = count;
     return true;
@@ -108,15 +89,11 @@ static bool search_around(const Update *update, int32_t stray, Search *search) {
         !array_reserve(&search->found, search->found.count + hits->count)) {
         return false;
     }
-    size_t count = 0;
     for (size_t i = 0; i < hits->count; i++) {
-        int32_t other = hits->items[count] = hits->items[i];
-        bool had_its_turn = world->marked[other] & (other <= stray);
-        count += !had_its_turn & !bounds_overlap(&old_box, &world->was_padded[other]);
-    }
-    for (size_t i = 0; i < count; i++) {
         int32_t other = hits->items[i];
-        if (bounds_overlap(&box, &update->bounds[other]) &&
+        int known = (world->marked[other] & (other <= stray)) +
+                    bounds_overlap(&old_box, &world->was_padded[other]);
+        if (!known && bounds_overlap(&box, &update->bounds[other]) &&
             may_collide(world, &model->solids.items[stray], &model->solids.items[other])) {
             search->found.items[search->found.count++] =
                 (Keyed){key_for_pieces(model, stray, other), 0};
@@ -167,51 +144,38 @@ static bool search_around_strays(Update *update) {
     return true;
 }
 
-/* Drops the pairs that are distant or, after a search afresh, were not found. */
-static void sweep(const Update *update) {
-    PairArray *pairs = &update->list->pairs;
-    const KeyedArray *found = &update->world->keys;
-    size_t count = 0, next = 0;
-    for (size_t i = 0; i < pairs->count; i++) {
-        uint64_t key = pairs->items[i].key;
-        pairs->items[count] = pairs->items[i];
-        if (update->afresh) {
-            while (next < found->count && found->items[next].key < key) next++;
-            count += next < found->count && found->items[next].key == key;
-        } else {
-            count += bounds_overlap(&update->bounds[pair_a(key)], &update->bounds[pair_b(key)]);
-        }
-    }
-    update->list->swept_count = pairs->count = count;
-}
-
-static bool add_found(const Update *update) {
+/* Old pairs keep their forces. They stay if they were found again, or else are still near. */
+static bool merge_found(const Update *update) {
     World *world = update->world;
-    PairList *list = update->list;
-    const Pair *pairs = list->pairs.items;
-    PairArray *fresh = &world->spare_pairs;
-    fresh->count = 0;
-    if (!array_reserve(fresh, world->keys.count)) return false;
-    for (size_t i = 0; i < world->keys.count; i++) {
-        uint64_t key = world->keys.items[i].key;
-        size_t place = place_of_pair(pairs, list->pairs.count, key);
-        if (place == list->pairs.count || pairs[place].key != key)
-            fresh->items[fresh->count++] = new_pair(world->model, key);
+    PairArray *old = &update->list->pairs, *merged = &world->spare_pairs;
+    merged->count = 0;
+    if (!array_push(&world->keys, (Keyed){UINT64_MAX, 0}) ||
+        !array_reserve(merged, old->count + world->keys.count))
+        return false;
+    const Keyed *next = world->keys.items;
+    const Bounds *bounds = update->bounds;
+    Pair *place = merged->items;
+    for (size_t i = 0, count = old->count; i < count; i++) {
+        uint64_t key = old->items[i].key;
+        while (next->key < key) *place++ = new_pair(world->model, next++->key);
+        bool again = next->key == key;
+        *place = old->items[i];
+        place +=
+            update->afresh ? again : bounds_overlap(&bounds[pair_a(key)], &bounds[pair_b(key)]);
+        next += again;
     }
-    if (!insert_pairs(&list->pairs, fresh)) return false;
-    return list->pairs.count <= update->most_pairs ||
-           refuse_crowd(world, pair_b(fresh->items[0].key));
+    while (next->key < UINT64_MAX) *place++ = new_pair(world->model, next++->key);
+    PairArray spent = *old;
+    *old = *merged;
+    old->count = (size_t)(place - old->items);
+    *merged = spent;
+    return old->count <= update->most_pairs || refuse_crowd(world, update->strays->items[0]);
 }
 
 static bool update_list(Update *update) {
-    PairList *list = update->list;
     if (!update_index(update) || !search_around_strays(update)) return false;
-    size_t expected = list->pairs.count + update->world->keys.count;
-    if (update->afresh || expected > list->swept_count + list->swept_count / 8 ||
-        expected > update->most_pairs)
-        sweep(update);
-    list->stale = false;
-    return add_found(update);
+    update->list->stale = false;
+    return (update->world->keys.count == 0 && !update->afresh) || merge_found(update);
 }
 
 bool update_pairs(World *world, Stage *stage, double lookahead) {

@@ -47,14 +47,14 @@ bool quadtree_build(Index *index) {
     return add_node(index, 0, (uint32_t)index->entries.count, 0);
 }
 
-bool quadtree_query(const Index *index, Bounds box, IndexArray *hits) {
+bool quadtree_query(const Index *index, Scan *scan, IndexArray *hits) {
     for (size_t at = 0; at < index->nodes.count;) {
         const QuadNode *node = &index->nodes.items[at];
-        if (!bounds_overlap(&node->bounds, &box)) {
+        if (!bounds_overlap(&node->bounds, &scan->box)) {
             at = node->next;
             continue;
         }
-        if (!scan_entries(index, node->first, node->first + node->own, box, hits)) return false;
+        if (!scan_entries(index, scan, node->first, node->first + node->own, hits)) return false;
         at++;
     }
     return true;

@@ -64,10 +64,17 @@ bool load_rows(World *world, const Stage *stage, int plan, Solver *solver) {
     world->solved.count = 0;
     if (!array_reserve(&world->solved, stage->bodies.count)) return false;
     size_t count = 0;
-    for (size_t i = 0; i < stage->bodies.count; i++) {
-        int32_t body = world->solved.items[count] = stage->bodies.items[i];
-        world->row_of[body] = (int32_t)count;
-        count += world->plan[body] == plan;
+    for (size_t first = 0; first < stage->bodies.count; first += 64) {
+        const int32_t *bodies = stage->bodies.items + first;
+        uint64_t chosen = 0;
+        for (size_t i = stage->bodies.count - first < 64 ? stage->bodies.count - first : 64;
+             i-- > 0;) {
+            chosen = 2 * chosen + (world->plan[bodies[i]] == plan);
+        }
+        for (; chosen; chosen &= chosen - 1, count++) {
+            int32_t body = world->solved.items[count] = bodies[__builtin_ctzll(chosen)];
+            world->row_of[body] = (int32_t)count;
+        }
     }
     world->row_count = world->solved.count = count;
     if (!lay_out_rows(world, count + world->links.count + stage->joints.count,

@@ -54,8 +54,9 @@ static bool size_groups(Schedule *schedule, size_t width) {
         lanes += batches * width;
         bytes += batches * schedule->kernels->batch_size(group.kind);
     }
-    return array_reserve(&schedule->items, lanes) && array_reserve(&schedule->a, lanes) &&
-           array_reserve(&schedule->b, lanes) && array_reserve(&schedule->batches, bytes);
+    return array_reserve(&schedule->items, lanes + LANES_AHEAD) &&
+           array_reserve(&schedule->a, lanes) && array_reserve(&schedule->b, lanes) &&
+           array_reserve(&schedule->batches, bytes);
 }
 
 static void fill_lanes(World *world, Schedule *schedule, const BodyRows *rows, size_t width) {
@@ -96,6 +97,8 @@ bool arrange_schedule(World *world, Schedule *schedule, const Solver *solver) {
         lane += group->batch_count * width;
         byte += group->batch_count * schedule->kernels->batch_size(group->kind);
     }
+    for (size_t i = 0; i < LANES_AHEAD; i++)
+        schedule->items.items[lane + i] = schedule->items.items[0];
     return true;
 }
 

@@ -159,8 +159,29 @@ bool hand_down(World *world, Stage *stage, Stage *below) {
 }
 
 static Pair *find_pair(const PairArray *pairs, uint64_t key) {
-    size_t place = place_of_pair(pairs->items, pairs->count, key);
-    return place < pairs->count && pairs->items[place].key == key ? &pairs->items[place] : NULL;
+    size_t low = 0, high = pairs->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (pairs->items[middle].key < key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < pairs->count && pairs->items[low].key == key ? &pairs->items[low] : NULL;
+}
+
+static bool insert_pairs(PairArray *pairs, const PairArray *more) {
+    size_t old = pairs->count;
+    if (!array_resize(pairs, old + more->count)) return false;
+    Pair *items = pairs->items;
+    for (size_t left = more->count; left > 0; left--) {
+        Pair next = more->items[left - 1];
+        for (; old > 0 && items[old - 1].key > next.key; old--)
+            items[old - 1 + left] = items[old - 1];
+        items[old - 1 + left] = next;
+    }
+    return true;
 }
 
 /* A force that rose below may be a blow, which would do twice as much in a step twice as long. So

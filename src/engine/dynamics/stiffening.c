@@ -60,20 +60,23 @@ static float remembered_demand(Island *island, float demand, int depth) {
         island->past_demand = greater_float(
             FADING * past, lesser_float(demand, LEARNING * greater_float(past, 0.25F)));
     }
-    return greater_float(depth == 0 ? demand : BLOW_WEIGHT * demand, past / (float)(1 << 2 * depth));
+    return greater_float(depth == 0 ? demand : BLOW_WEIGHT * demand,
+                         past / (float)(1 << 2 * depth));
 }
 
 static int stiffening_for(World *world, Island *island, const Stage *stage) {
-    float wanted =
-        remembered_demand(island, demand_of_loads(world, island, stage->duration), stage->depth);
+    float bodies = (float)island->bodies, ration = 1 + squared(bodies / UNRATIONED_BODIES);
+    float ceiling = ration * squared(squared(UNSTIFFENED_BODIES / bodies));
+    float wanted = demand_of_loads(world, island, stage->duration);
+    /* Bodies that leave a large pile must not take its demand with them. */
+    island->past_demand = lesser_float(island->past_demand, ceiling);
+    float demand = remembered_demand(island, lesser_float(wanted, ceiling), stage->depth);
     /* A lone contact is solved exactly, however heavy what lands on it. */
     if (island->constraints > 1) {
-        wanted = greater_float(wanted, island->foreseen_strain * give_per_load(stage->duration) /
-                                           CONTACT_GIVE);
+        float foreseen = island->foreseen_strain * give_per_load(stage->duration) / CONTACT_GIVE;
+        demand = greater_float(demand, lesser_float(foreseen, ceiling));
     }
-    float bodies = (float)island->bodies;
-    float demand = lesser_float(wanted / (1 + squared(bodies / UNRATIONED_BODIES)),
-                                squared(squared(UNSTIFFENED_BODIES / bodies)));
+    demand /= ration;
     int most = MAX_STIFFENING - stage->depth / 2, before = island->stiffening - stage->depth;
     int doublings = 0;
     while (doublings < most && demand > (float)(1 << 2 * doublings)) doublings++;

@@ -86,6 +86,12 @@ static void prepare_surfaces(const Solver *solver, Batch *batch, const int32_t *
 }
 
 KERNEL void prepare(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
+    /* One colour's contacts lie far apart. The schedule keeps lanes to spare beyond its last. */
+    UNROLLED for (int lane = 0; lane < WIDTH; lane++) {
+        __builtin_prefetch(&solver->contacts[lanes.items[lane + LANES_AHEAD]]);
+        __builtin_prefetch(
+            &solver->pairs[solver->contacts[lanes.items[lane + LANES_AHEAD / 2]].pair]);
+    }
     const int32_t *pairs = batch->pairs;
     UNROLLED for (int lane = 0; lane < WIDTH; lane++) batch->pairs[lane] =
         solver->contacts[lanes.items[lane]].pair;
@@ -141,7 +147,7 @@ KERNEL Wide resist(Wide *impulse, Wide speed, Wide mass, Wide bound, float whole
     return next - held;
 }
 
-KERNEL void solve(Batch *batch, Both *velocity, Wide2 allowed, Wide2 mass, float whole, int kind) {
+KERNEL void press(Batch *batch, Both *velocity, Wide2 allowed, Wide2 mass, float whole, int kind) {
     Wide2 held = scale(normal_impulses(batch, kind), splat(whole));
     Wide2 excess = {along(normal_row(batch, 0), *velocity) + allowed.x, ZERO};
     if (kind != ONE_POINT) excess.y = along(normal_row(batch, 1), *velocity) + allowed.y;
@@ -150,7 +156,10 @@ KERNEL void solve(Batch *batch, Both *velocity, Wide2 allowed, Wide2 mass, float
     held = add(held, change);
     batch->point[0].impulse = held.x * (1 / whole);
     if (kind != ONE_POINT) batch->point[1].impulse = held.y * (1 / whole);
+}
 
+KERNEL void rub(Batch *batch, Both *velocity, float whole, int kind) {
+    Wide2 held = scale(normal_impulses(batch, kind), splat(whole));
     Wide pressure = kind == ONE_POINT ? held.x : held.x + held.y;
     if (kind == SPECIAL_SURFACE) {
         roll(batch, velocity,
@@ -174,25 +183,68 @@ KERNEL Wide allowed_at(const Solver *solver, const Batch *batch, Both travel, in
                            batch->size);
 }
 
-KERNEL void aim(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
-    Both travel = gather_both(solver->rows.travel, lanes);
-    Wide2 allowed = {allowed_at(solver, batch, travel, 0, kind), ZERO};
-    Wide2 mass = {batch->point[0].mass, ZERO};
-    if (kind != ONE_POINT) {
-        allowed.y = allowed_at(solver, batch, travel, 1, kind);
-        mass.y = batch->point[1].mass;
-    }
-    Both velocity = gather_both(solver->rows.velocity, lanes);
-    solve(batch, &velocity, allowed, mass, 1, kind);
-    scatter_both(solver->rows.velocity, lanes, velocity);
+/* Each step of a pass waits on the one before, so a few batches take each step together. */
+enum { ABREAST = 8 };
+
+KERNEL Batch *batch_at(const Group *group, size_t index, int kind) {
+    return (void *)((char *)group->batches + index * size_of_kind(kind));
 }
 
-KERNEL void relax(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
-    Wide2 mass = {keep(batch->point[0].impulse > 0, batch->point[0].mass), ZERO};
-    if (kind != ONE_POINT) mass.y = keep(batch->point[1].impulse > 0, batch->point[1].mass);
-    Both velocity = gather_both(solver->rows.velocity, lanes);
-    solve(batch, &velocity, (Wide2){-ZERO, -ZERO}, mass, 2, kind);
-    scatter_both(solver->rows.velocity, lanes, velocity);
+KERNEL Wide2 allowed_for(const Solver *solver, const Batch *batch, Lanes lanes, int kind) {
+    Both travel = gather_both(solver->rows.travel, lanes);
+    return (Wide2){allowed_at(solver, batch, travel, 0, kind),
+                   kind == ONE_POINT ? ZERO : allowed_at(solver, batch, travel, 1, kind)};
+}
+
+/* `relax` leaves alone the points that did not push. */
+KERNEL Wide2 masses_for(const Batch *batch, bool aiming, int kind) {
+    const Point *point = batch->point;
+    if (aiming) return (Wide2){point[0].mass, kind == ONE_POINT ? ZERO : point[1].mass};
+    return (Wide2){keep(point[0].impulse > 0, point[0].mass),
+                   kind == ONE_POINT ? ZERO : keep(point[1].impulse > 0, point[1].mass)};
+}
+
+KERNEL void solve_abreast(const Solver *solver, const Group *group, size_t first, size_t count,
+                          bool aiming, int kind) {
+    Wide2 allowed[ABREAST];
+    Both velocity[ABREAST];
+    float whole = aiming ? 1 : 2;
+    for (size_t i = 0; aiming && i < count; i++) {
+        allowed[i] =
+            allowed_for(solver, batch_at(group, first + i, kind), lanes_at(group, first + i), kind);
+    }
+    for (size_t i = 0; i < count; i++) {
+        Batch *batch = batch_at(group, first + i, kind);
+        Both both = gather_both(solver->rows.velocity, lanes_at(group, first + i));
+        press(batch, &both, aiming ? allowed[i] : (Wide2){-ZERO, -ZERO},
+              masses_for(batch, aiming, kind), whole, kind);
+        velocity[i].a.x = both.a.x, velocity[i].a.y = both.a.y, velocity[i].a.z = both.a.z;
+        velocity[i].b.x = both.b.x, velocity[i].b.y = both.b.y, velocity[i].b.z = both.b.z;
+    }
+    for (size_t i = 0; i < count; i++) {
+        Both both = velocity[i];
+        rub(batch_at(group, first + i, kind), &both, whole, kind);
+        scatter_both(solver->rows.velocity, lanes_at(group, first + i), both);
+    }
+}
+
+KERNEL void solve(void *context, size_t begin, size_t end, bool aiming) {
+    const Group group = *(const Group *)context;
+    const Solver solver = *group.solver;
+    for (; begin < end; begin += ABREAST) {
+        size_t count = end - begin < ABREAST ? end - begin : ABREAST;
+        if (group.kind == ONE_POINT)
+            solve_abreast(&solver, &group, begin, count, aiming, ONE_POINT);
+        if (group.kind == TWO_POINTS)
+            solve_abreast(&solver, &group, begin, count, aiming, TWO_POINTS);
+        if (group.kind == SPECIAL_SURFACE)
+            solve_abreast(&solver, &group, begin, count, aiming, SPECIAL_SURFACE);
+    }
+}
+
+static void aim_task(void *context, size_t begin, size_t end) { solve(context, begin, end, true); }
+static void relax_task(void *context, size_t begin, size_t end) {
+    solve(context, begin, end, false);
 }
 
 KERNEL Quad impulses_times(const Batch *batch, float factor, int kind) {
@@ -226,8 +278,6 @@ KERNEL void store_forces(const Solver *solver, Batch *batch, Lanes lanes, int ki
 
 TASK(prepare)
 TASK(warm_start)
-TASK(aim)
-TASK(relax)
 TASK(tally)
 TASK(store_forces)
 

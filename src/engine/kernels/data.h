@@ -4,7 +4,7 @@
 
 #include "engine/model/model.h"
 
-enum { MAX_WIDTH = 8 };
+enum { MAX_WIDTH = 8, LANES_AHEAD = 32 };
 
 /* As a size: no body's tolerance. As a gap: no such point. */
 #define UNBOUNDED 1e18F
@@ -24,6 +24,21 @@ static inline bool bounds_overlap(const Bounds *a, const Bounds *b) {
     return (a->min_x <= b->max_x) & (b->min_x <= a->max_x) & (a->min_y <= b->max_y) &
            (b->min_y <= a->max_y);
 }
+
+typedef struct {
+    Bounds bounds;
+    int32_t piece;
+} Entry;
+
+enum { MOST_RUNS = 8 };
+
+/* Runs of up to MAX_WIDTH entries, to be tested against a box. Reading past a run must be safe. */
+typedef struct {
+    Bounds box;
+    const Entry *entries;
+    Span runs[MOST_RUNS];
+    int run_count;
+} Scan;
 
 /* A piece at the start of a stage. Its centre is the sum of two floats, so that the offset between
  * two pieces is as exact far from the origin as near it. */

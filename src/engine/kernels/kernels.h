@@ -21,6 +21,8 @@ typedef struct {
 typedef struct {
     size_t width;
     void (*place)(const Placing *placing, size_t count);
+    /* Writes the pieces that overlap, and returns how many. */
+    size_t (*scan)(const Scan *scan, int32_t *hits);
     Task collide; /* takes a NarrowPhase, and counts chunks */
     const BodyKernels *bodies;
     const ConstraintKernels *contacts, *joints;

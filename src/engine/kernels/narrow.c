@@ -116,15 +116,25 @@ KERNEL Wide haste_of(Wide2 normal, Approach point, const Mover *a, const Mover *
     return most(speed * inverse_size * (duration / STAGE_TRAVEL), spin * (duration / STAGE_TURN));
 }
 
-/* What the contact carried last; or, negated, what a heavy body is about to put on it. */
-KERNEL Wide load_of(const NarrowPhase *phase, const int32_t *pairs, Approach point, const Mover *a,
-                    const Mover *b) {
+KERNEL Mask remembers(Quad forces) { return ((Mask)forces.x | (Mask)forces.y) != 0; }
+
+/* The normal force that each pair last carried. Those that do not matter now forget it. */
+KERNEL Wide keep_force(const NarrowPhase *phase, const int32_t *pairs, Mask matters) {
     Quad forces = GATHER(phase->pairs, forces, pairs);
-    Wide force = forces.x + most(forces.y, ZERO);
+    for (unsigned lost = lanes_of(~matters & remembers(forces)); lost; lost &= lost - 1) {
+        phase->pairs[pairs[__builtin_ctz(lost)]].forces = (ContactForces){0};
+    }
+    return forces.x + most(forces.y, ZERO);
+}
+
+/* What the contact carried last; or, negated, what a heavy body is about to put on it. */
+KERNEL Wide load_of(const NarrowPhase *phase, Wide force, Approach point, const Mover *a,
+                    const Mover *b) {
     Wide heavier = least(a->inverse_mass, b->inverse_mass);
     Wide excess = most(most(a->inverse_mass, b->inverse_mass) / heavier - EASY_MASS_RATIO, ZERO);
     Wide blow = most(point.closing, ZERO) * (1 / phase->duration);
-    Mask closes = (heavier > 0) & (point.gap < (blow + phase->gravity) * (phase->duration * phase->duration));
+    Mask closes =
+        (heavier > 0) & (point.gap < (blow + phase->gravity) * (phase->duration * phase->duration));
     return pick(force > 0, force * (a->inverse_mass + b->inverse_mass),
                 keep(closes, -excess * (BLOW_WEIGHT * blow + phase->gravity)));
 }
@@ -160,6 +170,7 @@ KERNEL Wide write_contacts(const NarrowPhase *phase, const Work *work, int at, M
         matters |= also;
     }
     const int32_t *slots = work->slot + at;
+    Wide force = keep_force(phase, work->pair + at, matters);
     Wide haste = haste_of(manifold.normal, chief, a, b, inverse_size, phase->duration);
     SCATTER(phase->contacts, normal_x, slots,
             (Quad){manifold.normal.x, manifold.normal.y, first.gap,
@@ -169,7 +180,7 @@ KERNEL Wide write_contacts(const NarrowPhase *phase, const Work *work, int at, M
     SCATTER(phase->contacts, lever_a, slots,
             (Quad){-chief.height_a, -chief.height_b, size, pick(matters, haste, splat(-1))});
     SCATTER(phase->contacts, strain, slots,
-            (Quad){load_of(phase, work->pair + at, chief, a, b) * inverse_size, load(work->a + at),
+            (Quad){load_of(phase, force, chief, a, b) * inverse_size, load(work->a + at),
                    load(work->b + at), load(work->pair + at)});
 
     Wide sideways = magnitude(cross(sub(b->velocity, a->velocity), manifold.normal)) +
@@ -218,25 +229,46 @@ KERNEL void collide_round(const NarrowPhase *phase, Work *work, bool later, Pair
     }
 }
 
-/* A pair that is no contact forgets its forces. Written without a branch, which would be a guess.
- */
-KERNEL void forget_unless(bool kept, Pair *pair, ContactForces *spare) {
-    ContactForces *targets[2] = {&pair->forces, spare};
-    *targets[kept] = (ContactForces){0};
+/* A bit for each of up to WIDTH pairs whose bounds overlap. The others forget their forces. */
+KERNEL unsigned sift(const NarrowPhase *phase, Pair *pairs, int count) {
+    int32_t at[WIDTH], a[WIDTH], b[WIDTH];
+    unsigned tested = (1U << count) - 1;
+    UNROLLED for (int lane = 0; lane < WIDTH; lane++) {
+        at[lane] = lane < count ? lane : 0;
+        a[lane] = pair_a(pairs[at[lane]].key);
+        b[lane] = pair_b(pairs[at[lane]].key);
+    }
+    for (int lane = 0; phase->stirring && lane < count; lane++) {
+        tested ^= (unsigned)!(phase->stirring[a[lane]] | phase->stirring[b[lane]]) << lane;
+    }
+    Quad one = GATHER(phase->bounds, min_x, a), other = GATHER(phase->bounds, min_x, b);
+    Mask overlap =
+        (one.x <= other.z) & (one.y <= other.w) & (other.x <= one.z) & (other.y <= one.w);
+    Quad forces = GATHER(pairs, forces, at);
+    for (unsigned lost = tested & lanes_of(~overlap & remembers(forces)); lost; lost &= lost - 1) {
+        pairs[__builtin_ctz(lost)].forces = (ContactForces){0};
+    }
+    return tested & lanes_of(overlap);
 }
 
+KERNEL uint64_t sift_run(const NarrowPhase *phase, Pair *pairs, int count) {
+    uint64_t near = 0;
+    int at = 0;
+    for (; at + WIDTH <= count; at += WIDTH) near |= (uint64_t)sift(phase, pairs + at, WIDTH) << at;
+    return at < count ? near | (uint64_t)sift(phase, pairs + at, count - at) << at : near;
+}
+
+/* Choices are gathered as bits and acted on afterwards: a branch on each would be a guess, and a
+ * store that moved with each would hold up the loads behind it. */
 KERNEL void cull(const NarrowPhase *phase, const Chunk *chunk, Work *work) {
-    ContactForces spare;
     int count = 0;
-    for (int32_t i = chunk->first, end = i + chunk->count; i < end; i++) {
-        int32_t a = pair_a(phase->pairs[i].key), b = pair_b(phase->pairs[i].key);
-        if (phase->stirring && !(phase->stirring[a] | phase->stirring[b])) continue;
-        bool near = bounds_overlap(&phase->bounds[a], &phase->bounds[b]);
-        forget_unless(near, &phase->pairs[i], &spare);
-        work->pair[count] = i;
-        work->a[count] = a;
-        work->b[count] = b;
-        count += near;
+    for (int32_t first = chunk->first, end = first + chunk->count; first < end; first += 64) {
+        uint64_t near = sift_run(phase, phase->pairs + first, end - first < 64 ? end - first : 64);
+        for (; near; near &= near - 1, count++) {
+            int32_t pair = work->pair[count] = first + __builtin_ctzll(near);
+            work->a[count] = pair_a(phase->pairs[pair].key);
+            work->b[count] = pair_b(phase->pairs[pair].key);
+        }
     }
     for (int i = 0; i < count; i += WIDTH) {
         store(work->slot + i, (Wide)((Mask)load(in_turn) + (chunk->first + i)));
@@ -245,21 +277,27 @@ KERNEL void cull(const NarrowPhase *phase, const Chunk *chunk, Work *work) {
     work->count = count;
 }
 
+KERNEL Link link_of(const NarrowPhase *phase, int32_t index) {
+    Contact *contact = &phase->contacts[index];
+    int32_t a = contact->a = phase->model->body_of_solid.items[contact->a];
+    int32_t b = contact->b = phase->model->body_of_solid.items[contact->b];
+    bool special =
+        phase->model->has_special_surfaces && pair_is_special(phase->pairs[contact->pair].key);
+    return (Link){
+        index,          a, b, special ? SPECIAL_SURFACE : point_count(contact) - 1, contact->haste,
+        contact->strain};
+}
+
 KERNEL void list_kept(const NarrowPhase *phase, Chunk *chunk) {
-    const int32_t *body_of = phase->model->body_of_solid.items;
-    ContactForces spare;
-    int32_t count = 0;
     Link *links = phase->links + chunk->first;
-    for (int32_t i = chunk->first, end = i + chunk->tested; i < end; i++) {
-        Contact *contact = &phase->contacts[i];
-        bool kept = contact->haste >= 0;
-        forget_unless(kept, &phase->pairs[contact->pair], &spare);
-        contact->a = body_of[contact->a];
-        contact->b = body_of[contact->b];
-        int32_t kind = pair_is_special(phase->pairs[contact->pair].key) ? SPECIAL_SURFACE
-                                                                        : point_count(contact) - 1;
-        links[count] = (Link){i, contact->a, contact->b, kind, contact->haste, contact->strain};
-        count += kept;
+    int32_t count = 0;
+    for (int32_t first = chunk->first, end = first + chunk->tested; first < end; first += 64) {
+        uint64_t kept = 0;
+        for (int32_t i = (end - first < 64 ? end : first + 64) - 1; i >= first; i--) {
+            kept = 2 * kept + (phase->contacts[i].haste >= 0);
+        }
+        for (; kept; kept &= kept - 1)
+            links[count++] = link_of(phase, first + __builtin_ctzll(kept));
     }
     chunk->kept = count;
 }

@@ -2,6 +2,7 @@
 
 const Kernels OF_SET(kernels) = {.width = WIDTH,
                                  .place = OF_SET(place_pieces),
+                                 .scan = OF_SET(scan_runs),
                                  .collide = OF_SET(collide_chunks),
                                  .bodies = &OF_SET(body_kernels),
                                  .contacts = &OF_SET(contact_kernels),

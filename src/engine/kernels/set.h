@@ -8,6 +8,7 @@
 static const int32_t in_turn[MAX_WIDTH] = {0, 1, 2, 3, 4, 5, 6, 7};
 
 void OF_SET(place_pieces)(const Placing *placing, size_t count);
+size_t OF_SET(scan_runs)(const Scan *scan, int32_t *hits);
 void OF_SET(collide_chunks)(void *context, size_t begin, size_t end);
 extern const BodyKernels OF_SET(body_kernels);
 extern const ConstraintKernels OF_SET(contact_kernels);
