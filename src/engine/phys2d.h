@@ -32,7 +32,8 @@ extern "C" {
 #define PHYS2D_MAX_THREADS 64
 #define PHYS2D_MAX_COORDINATE 1e12
 #define PHYS2D_MAX_SPEED 1e9
-/* A step fails when more pairs of shapes are near each other than the base plus so many a shape. */
+/* A step fails when, in the scene or in one part of it, more pairs of shapes are near each other
+ * than the base plus so many a shape. */
 #define PHYS2D_MAX_PAIRS_BASE 1000000
 #define PHYS2D_MAX_PAIRS_PER_SHAPE 64
 
@@ -304,7 +305,8 @@ const char *phys2d_phase_name(phys2d_phase phase);
 /* A world at frame 0. The model must outlive it. `options` and `error` may be NULL. */
 phys2d_world *phys2d_world_create(const phys2d_model *model, const phys2d_options *options,
                                   phys2d_error *error);
-/* A checkpoint, whose future is the same to the bit. NULL options keep the original's. */
+/* A checkpoint, whose future is the same to the bit. NULL options keep the original's. If
+ * only the copy records, its first step reports every touch and trigger visit as beginning. */
 phys2d_world *phys2d_world_copy(const phys2d_world *world, const phys2d_options *options,
                                 phys2d_error *error);
 void phys2d_world_free(phys2d_world *world);

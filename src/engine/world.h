@@ -66,11 +66,12 @@ typedef enum { CALM, PRESSED, STRUCK } Alarm;
 
 /* Each body gathers its own constraints here, and the first of an island gathers them all. */
 typedef struct {
-    int32_t bodies, constraints;
+    int32_t bodies, constraints, joints;
     float haste, strain, foreseen_strain;
     float load;   /* the largest, as an acceleration */
     float demand; /* of joints: the square of the stiffening that they ask for */
     float past_demand;
+    float supply, frailty; /* the force that its bodies could bring, and the strain for each unit */
     uint8_t stiffening, plan;
 
     uint8_t verdict; /* on whether it may sleep */
@@ -125,8 +126,8 @@ typedef struct {
     IndexArray hits;
     KeyedArray found;
     int32_t last; /* the piece last searched around */
-    bool failed;
-    char padding[75];
+    bool failed, crowded;
+    char padding[74];
 } Search;
 
 enum { SEARCHES = 8 };
@@ -190,7 +191,7 @@ struct phys2d_world {
     Stage stages[MAX_DEPTH + 1];
     ARRAY(Contact) contacts;
     LinkArray links; /* for the contacts that count, in their order */
-    float most_haste;
+    float most_haste, most_strain;
     ARRAY(Chunk) chunks;
     PairArray spare_pairs;
     KeyedArray keys, spare_keys;

@@ -102,16 +102,24 @@ static bool search_around(const Update *update, int32_t stray, Search *search) {
     return true;
 }
 
-/* A share stops when it alone has passed the limit; the shares are then known to have. */
-static void search_shares(void *context, size_t begin, size_t end) {
-    const Update *update = context;
-    Search *search = &update->world->searches[begin];
-    size_t count = update->strays->count;
-    for (size_t i = count * begin / SEARCHES; i < count * end / SEARCHES; i++) {
+/* A share gives up as soon as its own pieces are too crowded, so that a hopeless scene ends
+ * quickly. */
+static void search_share(const Update *update, size_t share) {
+    Search *search = &update->world->searches[share];
+    size_t count = update->strays->count,
+           allowed = PHYS2D_MAX_PAIRS_BASE + update->world->model->solids.count;
+    search->found.count = 0;
+    for (size_t i = count * share / SEARCHES; i < count * (share + 1) / SEARCHES; i++) {
         search->last = update->strays->items[i];
         search->failed = !search_around(update, search->last, search);
-        if (search->failed || search->found.count > update->most_pairs) return;
+        allowed += PHYS2D_MAX_PAIRS_PER_SHAPE;
+        search->crowded = search->found.count > allowed;
+        if (search->failed || search->crowded) return;
     }
+}
+
+static void search_shares(void *context, size_t begin, size_t end) {
+    for (size_t share = begin; share < end; share++) search_share(context, share);
 }
 
 static bool refuse_crowd(World *world, int32_t piece) {
@@ -126,13 +134,13 @@ static bool refuse_crowd(World *world, int32_t piece) {
 static bool search_around_strays(Update *update) {
     World *world = update->world;
     KeyedArray *keys = &world->keys;
-    for (int i = 0; i < SEARCHES; i++) world->searches[i].found.count = 0;
+
     pool_run(update->strays->count < STRAYS_WORTH_SHARING ? NULL : world->pool, search_shares,
              update, SEARCHES, 1);
     keys->count = 0;
     for (const Search *search = world->searches; search < world->searches + SEARCHES; search++) {
         size_t count = keys->count + search->found.count;
-        if (count > update->most_pairs) return refuse_crowd(world, search->last);
+        if (search->crowded || count > update->most_pairs) return refuse_crowd(world, search->last);
         if (search->failed || !array_reserve(keys, count)) return false;
         if (count > keys->count)
             memcpy(keys->items + keys->count, search->found.items,

@@ -9,6 +9,7 @@
 /* As shares of the contact's size. */
 #define TOUCHES 2e-3
 #define RISES 1e-4
+#define ONWARD 0.05
 #define TOO_DEEP 0.1F /* a body sunk this far needs every contact to get it out */
 /* The share of a piece's reach that single precision may be out by. */
 #define ROUNDING 4e-7
@@ -19,27 +20,39 @@ typedef struct {
     Vec outward;
 } Side;
 
-static bool buries(const World *world, const Side *side, int32_t index, Vec point) {
-    const Model *model = world->model;
-    const Piece *neighbour = &model->solids.items[index];
+/* How far single precision may have misplaced the piece. */
+static double noise_of(const Model *model, int32_t index) {
+    const Piece *piece = &model->solids.items[index];
+    return ROUNDING *
+           (piece->radius + (is_static(model, piece->body) ? piece->extent : piece->reach));
+}
+
+/* Whether the piece comes within `distance` of a point; if so, `posed` is the piece as seen from
+ * it. */
+static bool comes_near(const World *world, int32_t index, Vec point, double distance,
+                       Rounded *posed) {
+    const Piece *piece = &world->model->solids.items[index];
     const Placement *placement = &world->placements[index];
     Vec rotation = {placement->cosine, placement->sine};
     Vec center = vec_sub(placed_center(placement), point), local = vec_unrotate(center, rotation);
-    const Piece *own = &model->solids.items[side->piece];
-    double reach = is_static(model, own->body) ? own->extent : own->reach;
-    double noise =
-        ROUNDING * (reach + own->radius +
-                    (is_static(model, own->body) ? neighbour->extent : neighbour->reach));
-    double touches = TOUCHES * side->contact->size + noise, slack = neighbour->radius + touches;
-    if (fabs(local.x) > neighbour->half_x + slack || fabs(local.y) > neighbour->half_y + slack ||
-        !pieces_collide(model, neighbour, &model->solids.items[side->visitor])) {
+    double slack = piece->radius + distance;
+    if (fabs(local.x) > piece->half_x + slack || fabs(local.y) > piece->half_y + slack)
         return false;
-    }
-    Rounded posed = posed_piece(model, neighbour,
-                                vec_sub(center, vec_rotate(neighbour->center, rotation)), rotation);
+    *posed = posed_piece(world->model, piece, vec_sub(center, vec_rotate(piece->center, rotation)),
+                         rotation);
     Rounded origin = rounded_point((Vec){0, 0});
-    return rounded_support(&posed, side->outward) > RISES * side->contact->size + noise &&
-           rounded_separation(&posed, &origin).distance < touches;
+    return rounded_separation(posed, &origin).distance < distance;
+}
+
+static bool buries(const World *world, const Side *side, int32_t neighbour, Vec point) {
+    const Model *model = world->model;
+    double size = side->contact->size,
+           noise = noise_of(model, side->piece) + noise_of(model, neighbour);
+    Rounded posed;
+    return comes_near(world, neighbour, point, TOUCHES * size + noise, &posed) &&
+           rounded_support(&posed, side->outward) > RISES * size + noise &&
+           pieces_collide(model, &model->solids.items[neighbour],
+                          &model->solids.items[side->visitor]);
 }
 
 static bool find_neighbours(World *world, int32_t body, Bounds box) {
@@ -53,6 +66,32 @@ static bool find_neighbours(World *world, int32_t body, Bounds box) {
     return true;
 }
 
+static bool check_point(World *world, const Side *side, Vec point, bool *covered) {
+    int32_t body = world->model->body_of_solid.items[side->piece];
+    if (!find_neighbours(world, body, bounds_around(point, 2 * TOUCHES * side->contact->size)))
+        return false;
+    *covered = false;
+    for (size_t i = 0; !*covered && i < world->hits.count; i++) {
+        int32_t other = world->hits.items[i];
+        *covered = other != side->piece && buries(world, side, other, point);
+    }
+    return true;
+}
+
+/* In the corner of a room each wall covers the other's face, but the face goes on in the open on
+ * the visitor's side, and must still hold. */
+static bool check_onward(World *world, const Side *side, Vec point, bool *covered) {
+    Vec tangent = vec_right(side->outward);
+    Vec to_visitor = vec_sub(placed_center(&world->placements[side->visitor]), point);
+    double step = ONWARD * side->contact->size;
+    point = vec_add_scaled(point, tangent, vec_dot(to_visitor, tangent) < 0 ? -step : step);
+    Rounded posed;
+    double flat =
+        RISES * step + noise_of(world->model, side->piece) + noise_of(world->model, side->visitor);
+    return !comes_near(world, side->piece, point, flat, &posed) ||
+           check_point(world, side, point, covered);
+}
+
 /* Sets `buried` if every point of this side is. */
 static bool check_side(World *world, Side side, bool *buried) {
     const Model *model = world->model;
@@ -62,17 +101,11 @@ static bool check_side(World *world, Side side, bool *buried) {
     if (family < 2 || *buried) return true;
     for (int point = 0; point < point_count(side.contact); point++) {
         Vec place = contact_point(world, side.contact, point, side.piece);
-        if (!find_neighbours(world, body, bounds_around(place, 2 * TOUCHES * side.contact->size))) {
+        if (!check_point(world, &side, place, buried) ||
+            (*buried && !check_onward(world, &side, place, buried)))
             return false;
-        }
-        bool covered = false;
-        for (size_t i = 0; !covered && i < world->hits.count; i++) {
-            int32_t other = world->hits.items[i];
-            covered = other != side.piece && buries(world, &side, other, place);
-        }
-        if (!covered) return true;
+        if (!*buried) return true;
     }
-    *buried = true;
     return true;
 }
 

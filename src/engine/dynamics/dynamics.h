@@ -68,9 +68,11 @@ static inline void unite(int32_t *parent, int32_t a, int32_t b) {
     parent[higher_of(a, b)] = lower_of(a, b);
 }
 
+/* In the single precision of the solver, with room to spare. */
 static inline bool is_finite(const Motion *motion) {
-    return isfinite((motion->position.x + motion->position.y + motion->angle) +
-                    (motion->velocity.x + motion->velocity.y + motion->spin));
+    return (fabs(motion->position.x) + fabs(motion->position.y) + fabs(motion->angle)) +
+               (fabs(motion->velocity.x) + fabs(motion->velocity.y) + fabs(motion->spin)) <
+           1e30;
 }
 
 static inline void note_if_not_finite(World *world, const Motion *motion) {

@@ -61,12 +61,13 @@ static bool load_contacts(World *world, const Solver *solver) {
     return true;
 }
 
-static bool load_joints(World *world, const Stage *stage, const Solver *solver) {
+static bool load_joints(World *world, const Stage *stage, const Solver *solver, bool moved) {
     Schedule *schedule = &world->joint_schedule;
     begin_schedule(schedule, &stage->joints);
     if (!choose_links(world, schedule, 0) || !arrange_schedule(world, schedule, solver))
         return false;
-    pose_joints(world, stage->start + stage->duration);
+    pose_joints(world, moved ? world->motion : world->before,
+                stage->start + (moved ? stage->duration : 0));
     run_schedule(world, schedule, schedule->kernels->prepare);
     return true;
 }
@@ -165,9 +166,10 @@ static bool correct_joints(World *world, const Stage *stage, Solver solver) {
     if (world->joint_schedule.link_count == 0) return true;
     solver.span = solver.carry = 0;
     solver.correction = (float)world->model->solver.correction;
-    solver.recovery = solver.inverse_step;
+    solver.recovery = solver.joint_recovery = solver.inverse_step;
     solver.tally = false;
-    if (!load_rows(world, stage, 0, &solver) || !load_joints(world, stage, &solver)) {
+    solver.along_chords = true;
+    if (!load_rows(world, stage, 0, &solver) || !load_joints(world, stage, &solver, true)) {
         return false;
     }
     memset(solver.rows.velocity, 0, world->row_count * sizeof(Row));
@@ -198,6 +200,21 @@ static void store_changes(World *world, const BodyRows *rows) {
     }
 }
 
+/* A joint is there before the move, unlike a contact: so its bodies move by the velocities that it
+ * allows. Otherwise a brake would creep, and a spring hang low, by what gravity does in a step. */
+static void retrace_jointed(World *world, const Solver *solver) {
+    const Schedule *schedule = &world->joint_schedule;
+    for (size_t i = 0; i < 2 * schedule->link_count; i++) {
+        int32_t body = i % 2 ? schedule->links[i / 2].b : schedule->links[i / 2].a;
+        if (!is_dynamic(world->model, body)) continue;
+        Motion *motion = &world->motion[body];
+        Row push = solver->rows.travel[world->row_of[body]];
+        Vec start = vec_add(world->before[body].position, (Vec){push.x, push.y});
+        motion->position = vec_add_scaled(start, motion->velocity, solver->step);
+        motion->angle = world->before[body].angle + motion->spin * solver->step;
+    }
+}
+
 bool solve_by_impulses(World *world, Stage *stage) {
     const Model *model = world->model;
     float step = (float)stage->duration;
@@ -205,7 +222,7 @@ bool solve_by_impulses(World *world, Stage *stage) {
     Solver solver = {
         .step = step, .inverse_step = 1 / step, .span = step, .carry = warm ? step : 0};
     if (!load_rows(world, stage, 0, &solver) || !load_contacts(world, &solver) ||
-        !load_joints(world, stage, &solver)) {
+        !load_joints(world, stage, &solver, false)) {
         return false;
     }
     end_phase(world, PHYS2D_PHASE_PREPARE);
@@ -223,6 +240,7 @@ bool solve_by_impulses(World *world, Stage *stage) {
     }
     run_schedule(world, &world->joint_schedule, world->kernels->joints->store);
     store_changes(world, &solver.rows);
+    retrace_jointed(world, &solver);
     bool done = report_touches(world, &solver) && correct_joints(world, stage, solver);
     for (size_t i = 0; i < world->solved.count; i++)
         check_arrival(world, world->solved.items[i], stage->duration);

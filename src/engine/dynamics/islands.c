@@ -43,6 +43,7 @@ static void add_joints(World *world, const Stage *stage) {
         int32_t body = lower_of(joint->a, joint->b), other = higher_of(joint->a, joint->b);
         Island *island = &world->islands[body];
         island->constraints++;
+        island->joints++;
         island->demand = greater_float(joint_demand(&world->joints[joint->item], stage->duration),
                                        island->demand);
         add_lurch(world, body, stage->duration);
@@ -55,6 +56,7 @@ static void add_joints(World *world, const Stage *stage) {
 static void absorb(Island *whole, const Island *part) {
     whole->bodies += part->bodies;
     whole->constraints += part->constraints;
+    whole->joints += part->joints;
     whole->haste = greater_float(part->haste, whole->haste);
     whole->strain = greater_float(part->strain, whole->strain);
     whole->foreseen_strain = greater_float(part->foreseen_strain, whole->foreseen_strain);
@@ -72,7 +74,7 @@ void find_islands(World *world, const Stage *stage) {
                                         .past_demand = world->status[body].demand,
                                         .stiffening = world->status[body].stiffening};
     }
-    float most_haste = 0;
+    float most_haste = 0, most_strain = 0;
     add_contacts(world);
     add_joints(world, stage);
     for (size_t i = 0; i < stage->bodies.count; i++) {
@@ -81,9 +83,11 @@ void find_islands(World *world, const Stage *stage) {
         Island *own = &world->islands[body];
         own->load = own->strain * world->model->bodies.items[body].size;
         most_haste = greater_float(own->haste, most_haste);
+        most_strain = greater_float(own->strain, most_strain);
         if (first != body) absorb(&world->islands[first], own);
     }
     world->most_haste = most_haste;
+    world->most_strain = most_strain;
 }
 
 typedef struct {

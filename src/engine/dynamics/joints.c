@@ -55,16 +55,21 @@ Link link_of_joint(const World *world, int32_t index) {
 
 typedef struct {
     World *world;
+    const Motion *motions;
     double time;
 } Posing;
+
+static Motion motion_of(const Posing *posing, int32_t body) {
+    return is_dynamic(posing->world->model, body) ? posing->motions[body]
+                                                  : motion_at(posing->world, body, posing->time);
+}
 
 static void pose_range(void *context, size_t begin, size_t end) {
     const Posing posing = *(const Posing *)context;
     const World *world = posing.world;
     for (size_t i = begin; i < end; i++) {
         const Link *link = &world->joint_schedule.links[i];
-        Motion a = motion_at(world, link->a, posing.time),
-               b = motion_at(world, link->b, posing.time);
+        Motion a = motion_of(&posing, link->a), b = motion_of(&posing, link->b);
         JointState *state = &world->joints[link->item];
         state->offset_x = (float)(b.position.x - a.position.x);
         state->offset_y = (float)(b.position.y - a.position.y);
@@ -76,8 +81,8 @@ static void pose_range(void *context, size_t begin, size_t end) {
     }
 }
 
-void pose_joints(World *world, double time) {
-    Posing posing = {world, time};
+void pose_joints(World *world, const Motion *motions, double time) {
+    Posing posing = {world, motions, time};
     pool_run(world->pool, pose_range, &posing, world->joint_schedule.link_count, JOINT_GRAIN);
 }
 

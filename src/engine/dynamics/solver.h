@@ -33,8 +33,9 @@ bool arrange_schedule(World *world, Schedule *schedule, const Solver *solver);
 void run_schedule(World *world, const Schedule *schedule, Task pass);
 void free_schedule(Schedule *schedule);
 
-/* joints.c. Tells the scheduled joints where their bodies are, at a time in the frame. */
-void pose_joints(World *world, double time);
+/* joints.c. Tells the scheduled joints where their bodies are, the dynamic ones as in
+ * `motions`, the others at a time in the frame. */
+void pose_joints(World *world, const Motion *motions, double time);
 
 /* impacts.c */
 bool begin_impacts(World *world, const Solver *solver);

@@ -27,6 +27,12 @@
 /* Stiffening is kept until this little of it is needed: each change moves the bodies a little. */
 #define RELEASE 0.35F
 
+/* How far arches and overshoot may multiply a weight; and a demand that needs no such excuse. */
+#define LEVERAGE 8.0F
+#define UNQUESTIONED_DEMAND 4.0F
+/* Joints that close a loop, as in a taut bridge, turn a little give into a lot of sag. */
+#define LOOP_DEMAND 16.0F
+
 static float squared(float value) { return value * value; }
 
 /* The give for each unit of load, as an acceleration. */
@@ -43,13 +49,36 @@ float joint_demand(const JointState *joint, double duration) {
                          squared(pace * (float)duration / REFERENCE_ITERATIONS));
 }
 
+/* A body crushed between things that cannot be pushed would ask for more and more, to no end. So a
+ * load is believed only as far as the island's own weight and momentum could make it. */
+static void weigh_islands(World *world, const Stage *stage) {
+    float questioned = UNQUESTIONED_DEMAND * CONTACT_GIVE / give_per_load(stage->duration);
+    for (size_t i = 0; world->most_strain > 0.99F * questioned && i < stage->bodies.count; i++) {
+        int32_t index = stage->bodies.items[i];
+        Island *island = &world->islands[world->island_of[index]];
+        const Body *body = &world->model->bodies.items[index];
+        if (island->strain <= 0.99F * questioned || (float)island->bodies > UNSTIFFENED_BODIES ||
+            body->size == 0)
+            continue;
+        double push = vec_length(world->acceleration[index].linear) +
+                      BLOW_WEIGHT * vec_length(world->motion[index].velocity) / stage->duration;
+        island->supply += (float)push / body->inverse_mass;
+        island->frailty = greater_float(body->inverse_mass / body->size, island->frailty);
+    }
+}
+
 /* A demand is the square of the number of small steps wanted for each one that there is. */
 static float demand_of_loads(const World *world, const Island *island, double duration) {
     float bodies = (float)island->bodies, weight = 2 * (float)vec_length(world->gravity);
     float carried = weight > 0 ? lesser_float(island->load / weight, bodies) : 0;
     float buckling = greater_float(1, squared(carried / SLENDER * carried / bodies));
-    return greater_float(island->strain * buckling * give_per_load(duration) / CONTACT_GIVE,
-                         island->demand);
+    float per_strain = give_per_load(duration) / CONTACT_GIVE,
+          contacts = island->strain * per_strain;
+    float possible = LEVERAGE * island->supply * island->frailty * per_strain;
+    contacts = lesser_float(contacts, greater_float(possible, UNQUESTIONED_DEMAND));
+    float joints = island->joints > island->bodies ? greater_float(island->demand, 1) * LOOP_DEMAND
+                                                   : island->demand;
+    return greater_float(contacts * buckling, joints);
 }
 
 /* Stiffness that rose and fell with every swing of a load would pump energy into it, so a demand
@@ -90,6 +119,7 @@ static int stiffening_for(World *world, Island *island, const Stage *stage) {
 unsigned plan_bodies(World *world, const Stage *stage) {
     bool stiffens = world->model->solver.kind == PHYS2D_SUBSTEP;
     unsigned plans = 0;
+    if (stiffens) weigh_islands(world, stage);
     for (size_t i = 0; i < stage->bodies.count; i++) {
         int32_t body = stage->bodies.items[i];
         Island *island = &world->islands[world->island_of[body]];

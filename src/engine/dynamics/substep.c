@@ -7,6 +7,8 @@
 /* However stiff an island is made, it is never sprung apart faster than this share of its overlaps
  * in a stage: so stiffening what is already squeezed gives it no energy to speak of. */
 #define RECOVERY_PER_STAGE 0.3
+/* Less for joints, whose arms can turn a slow pull into a fast throw. */
+#define JOINT_RECOVERY_PER_STAGE 0.15
 
 /* The kick is rebuilt from the contacts this often, before rounding can build up in it. */
 enum { STEPS_PER_RESTART = 8, ROW_PAIRS_GRAIN = 400 };
@@ -93,8 +95,10 @@ static bool solve_plan(World *world, Stage *stage, int stiffening) {
                           .correction = CORRECTION,
                           .compliance = (float)(COMPLIANCE * step),
                           .recovery = (float)(RECOVERY_PER_STAGE / stage->duration),
+                          .joint_recovery = (float)(JOINT_RECOVERY_PER_STAGE / stage->duration),
+                          .along_chords = true,
                           .tally = true}};
-    pose_joints(world, stage->start);
+    pose_joints(world, world->motion, stage->start);
     if (!load_rows(world, stage, stiffening, &run.solver) ||
         !load_constraints(world, &world->contact_schedule, &run.solver) ||
         !load_constraints(world, &world->joint_schedule, &run.solver) ||

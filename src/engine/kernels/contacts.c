@@ -85,6 +85,18 @@ static void prepare_surfaces(const Solver *solver, Batch *batch, const int32_t *
     batch->rolling_mass = inverse_or_zero(batch->inverse.inertia_a + batch->inverse.inertia_b);
 }
 
+/* Nothing slows a kinematic body. A contact that it crushes must go on giving, or the force would
+ * grow without bound and fire the victim out. */
+KERNEL Wide leeway_of(const Solver *solver, const Inverses *inverse, Lanes lanes) {
+    if (solver->model->moving_count == solver->model->dynamic_count) return splat(1);
+    Both velocity = gather_both(solver->rows.velocity, lanes);
+    Mask drives_a =
+        (inverse->mass_a == 0) & ((velocity.a.x != 0) | (velocity.a.y != 0) | (velocity.a.z != 0));
+    Mask drives_b =
+        (inverse->mass_b == 0) & ((velocity.b.x != 0) | (velocity.b.y != 0) | (velocity.b.z != 0));
+    return pick(drives_a | drives_b, splat(16), splat(1));
+}
+
 KERNEL void prepare(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
     /* One colour's contacts lie far apart. The schedule keeps lanes to spare beyond its last. */
     UNROLLED for (int lane = 0; lane < WIDTH; lane++) {
@@ -103,7 +115,7 @@ KERNEL void prepare(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
     batch->inverse = gather_inverses(solver->rows.inverse, lanes);
     batch->lever_a = levers.x;
     batch->lever_b = levers.y;
-    batch->size = levers.z;
+    batch->size = levers.z * leeway_of(solver, &batch->inverse, lanes);
     batch->friction = GATHER(solver->pairs, key, pairs).z;
     batch->friction_mass = 1 / response_of(&batch->inverse, levers.x, levers.y);
     batch->friction_impulse = forces.z * solver->span;

@@ -174,7 +174,8 @@ typedef struct {
     /* At the start of the stage: */
     float offset_x, offset_y; /* of b's centre of mass from a's */
     float angle_a, angle_b;
-    float angle, size, length, unused;
+    float angle, size, length;
+    float spring_mass; /* that gave the spring its stiffness, when it was first solved */
     /* In the bodies' frames: */
     float anchor_a_x, anchor_a_y, anchor_b_x, anchor_b_y;
     /* When it was last solved: */
@@ -194,8 +195,10 @@ typedef struct {
     float carry;      /* the time for which stored forces warm-start a pass */
     float correction; /* the share of an error that a step removes */
     float compliance; /* the give for each unit of speed that an impulse makes */
-    float recovery;   /* the most of an error that a second may remove, however small the steps */
-    bool tally;       /* joints add this pass to their impulses */
+    float recovery,
+        joint_recovery; /* the most of an error that a second may remove, however small the steps */
+    bool along_chords;  /* joints aim at where the drift leads, and not along their tangents */
+    bool tally;         /* joints add this pass to their impulses */
     const Model *model;
     const Contact *contacts;
     Pair *pairs;

@@ -37,7 +37,7 @@ typedef struct {
     /* A free hinge's batch ends here. */
     Freedom travel, motor;
     Wide motor_to_travel;
-    Wide lower, upper, frequency, damping_ratio, motor_speed, motor_most;
+    Wide lower, upper, stiffness, damping, motor_speed, motor_most;
 } Batch;
 
 KERNEL size_t size_of_kind(int kind) {
@@ -107,12 +107,20 @@ KERNEL void prepare_freedoms(const Solver *solver, Batch *batch, Lanes lanes, Wi
     batch->start.axis = rotate(first_two(axis), rotation_a);
     batch->lower = axis.z;
     batch->upper = axis.w;
-    /* A spring is stepped explicitly, to keep its energy; a stiffer one would blow up. */
-    batch->frequency = least(drive.x, splat(0.7F * solver->inverse_step));
-    batch->damping_ratio = drive.y;
     batch->motor_speed = drive.z;
     batch->motor_most = drive.w;
     batch->held.motor = GATHER(solver->joints, motor_force, lanes.items).x * solver->carry;
+}
+
+/* A stiffness that followed the pose would not keep the spring's energy. */
+KERNEL void prepare_spring(const Solver *solver, Batch *batch, Lanes lanes, Quad own) {
+    Quad drive = GATHER(solver->joints, frequency, lanes.items);
+    own.w = pick(own.w > 0, own.w, batch->travel.mass);
+    SCATTER(solver->joints, angle, lanes.items, own);
+    /* It is stepped explicitly, and a stiffer one would blow up. */
+    float fastest = 0.7F * solver->inverse_step;
+    batch->stiffness = least(own.w * drive.x * drive.x, batch->travel.mass * (fastest * fastest));
+    batch->damping = 2 * drive.y * root(batch->stiffness) * root(own.w);
 }
 
 KERNEL void prepare(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
@@ -134,6 +142,7 @@ KERNEL void prepare(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
         prepare_freedoms(solver, batch, lanes, rotation_a);
     }
     linearise(batch, (Both){0}, kind);
+    if (kind != FREE_HINGE) prepare_spring(solver, batch, lanes, own);
 }
 
 KERNEL Wrench wrench_for(const Batch *batch, Impulses impulses, int kind) {
@@ -163,10 +172,9 @@ KERNEL Wide drive(const Solver *solver, const Batch *batch, Both velocity, Impul
 
     Wide speed = along(batch->now.travel.row, velocity) +
                  dot(batch->travel.coupling, change->lock) + batch->motor_to_travel * change->motor;
-    Wide pull = solver->span * batch->frequency * batch->frequency * batch->now.travel.value;
-    Wide drag = 2 * solver->span * batch->damping_ratio * batch->frequency;
-    change->spring =
-        -(batch->travel.mass * (pull + drag * speed) + batch->held.spring) / (1 + drag);
+    Wide force = batch->stiffness * batch->now.travel.value + batch->damping * speed;
+    change->spring = -(solver->span * force + batch->held.spring) /
+                     (1 + solver->span * batch->damping * batch->travel.response);
     return speed + batch->travel.response * change->spring;
 }
 
@@ -203,7 +211,7 @@ KERNEL Scales scales_of(const Batch *batch, bool angular) {
 /* The speed that draws an error toward the give that its load allows, negated. */
 KERNEL Wide mending(const Solver *solver, Wide error, Wide load, Wide size) {
     Wide speed = (solver->correction * solver->inverse_step) * (error + solver->compliance * load);
-    Wide fastest = solver->recovery * least(magnitude(error), (JOINT_PUSH * DEEP) * size);
+    Wide fastest = solver->joint_recovery * least(magnitude(error), (JOINT_PUSH * DEEP) * size);
     return pick(error > 0, least(speed, fastest), pick(error < 0, most(speed, -fastest), speed));
 }
 
@@ -218,6 +226,11 @@ KERNEL Wide aim_limit(const Solver *solver, const Batch *batch, Wide speed, int 
                    least(held - travel->mass * (speed - up), ZERO);
     Wide fixed = -travel->mass * (speed + mending(solver, value - batch->lower, load, size));
     return pick(batch->lower == batch->upper, fixed, stopped - held);
+}
+
+KERNEL Wide2 lock_speeds(const Batch *batch, Both velocity) {
+    return (Wide2){along(batch->now.lock[0].row, velocity),
+                   along(batch->now.lock[1].row, velocity)};
 }
 
 KERNEL Quad advanced(Quad travel, Quad velocity, float step) {
@@ -237,13 +250,14 @@ KERNEL void aim(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
     Scales first = scales_of(batch, false), second = scales_of(batch, kind == PHYS2D_PRISMATIC);
     Wide2 excess = scale(sub((Wide2){next.lock[0].value, next.lock[1].value}, error),
                          splat(solver->inverse_step));
+    if (!solver->along_chords) excess = lock_speeds(batch, velocity);
     excess.x += mending(solver, error.x, first.response * batch->held.lock.x, first.size);
     excess.y += mending(solver, error.y, second.response * batch->held.lock.y, second.size);
     Impulses change = {.lock = negate(times(batch->mass, excess))};
     if (kind != FREE_HINGE) {
         Wide chord = (next.travel.value - batch->now.travel.value) * solver->inverse_step;
         Wide speed = drive(solver, batch, velocity, &change);
-        speed += chord - along(batch->now.travel.row, velocity);
+        if (solver->along_chords) speed += chord - along(batch->now.travel.row, velocity);
         change.limit = aim_limit(solver, batch, speed, kind);
     }
     commit(solver, batch, &velocity, change, 1, kind);
@@ -252,8 +266,7 @@ KERNEL void aim(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
 
 KERNEL void relax(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
     Both velocity = gather_both(solver->rows.velocity, lanes);
-    Wide2 excess = {along(batch->now.lock[0].row, velocity),
-                    along(batch->now.lock[1].row, velocity)};
+    Wide2 excess = lock_speeds(batch, velocity);
     Impulses change = {.lock = negate(times(batch->mass, excess))};
     if (kind != FREE_HINGE) {
         Wide stop = -batch->travel.mass * drive(solver, batch, velocity, &change);

@@ -12,6 +12,7 @@ enum { MAX_ROUNDS = 8 };
 #define TOUCHING 1e-3F
 #define WORTH_ASKING_AGAIN 0.01F /* sideways motion before the crossing */
 
+#define STAGE_BEND 0.08F /* the error that turning may make in one stage */
 #define STAGE_TURN 0.25F /* like STAGE_TRAVEL, in radians */
 /* A body up to this many times heavier than another gets no extra stiffness in advance. */
 #define EASY_MASS_RATIO 4.0F
@@ -113,7 +114,11 @@ KERNEL Wide haste_of(Wide2 normal, Approach point, const Mover *a, const Mover *
                     b->spin * (point.height_b + b->piece.radius));
     Wide speed = root(sliding * sliding + point.closing * point.closing);
     Wide spin = most(telling_spin(a, inverse_size), telling_spin(b, inverse_size));
-    return most(speed * inverse_size * (duration / STAGE_TRAVEL), spin * (duration / STAGE_TURN));
+    /* The plane of a contact does not turn: it errs by the turn times the travel. */
+    Wide sweeping = speed + most(magnitude(a->spin) * a->reach, magnitude(b->spin) * b->reach);
+    Wide bending = root(spin * sweeping * inverse_size * (1 / STAGE_BEND));
+    return duration *
+           most(speed * inverse_size * (1 / STAGE_TRAVEL), most(bending, spin * (1 / STAGE_TURN)));
 }
 
 KERNEL Mask remembers(Quad forces) { return ((Mask)forces.x | (Mask)forces.y) != 0; }

@@ -41,11 +41,10 @@ static bool listed(const void *items, int32_t count, const char *field, phys2d_e
 
 static bool check_vertices(const phys2d_shape *shape, int32_t least, int32_t most,
                            phys2d_error *error) {
-    if (!require(shape->vertices && shape->vertex_count >= least, "vertices",
-                 "there are too few vertices", error) ||
-        !require(shape->vertex_count <= most, "vertices", "there are too many vertices", error)) {
-        return false;
-    }
+    if (!shape->vertices || shape->vertex_count < least)
+        return refuse(error, PHYS2D_INVALID, "vertices", "there are too few vertices");
+    if (shape->vertex_count > most)
+        return refuse(error, PHYS2D_INVALID, "vertices", "there are too many vertices");
     for (int32_t i = 0; i < shape->vertex_count; i++) {
         if (!bounded_vec(shape->vertices[i], MOST_LENGTH, "vertices", error)) return false;
     }

@@ -1,4 +1,5 @@
 #include "engine/collide/index.h"
+#include "engine/options.h"
 #include "engine/rig.h"
 
 enum { MOST_ENTRIES = 400 };
@@ -35,7 +36,7 @@ static void expect_all_overlaps(const Index *index, const EntryArray *entries, B
 
 START_TEST(every_broad_phase_finds_what_all_pairs_finds) {
     static const double cells[] = {0, 1, 1e-3, 500};
-    Index index = {0};
+    Index index = {.kernels = kernels_for(PHYS2D_SIMD_AUTO)};
     EntryArray entries = {0};
     uint64_t seed = 1;
     for (int round = 0; round < 8 * LAYOUT_COUNT; round++) {
