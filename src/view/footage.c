@@ -31,16 +31,19 @@ ViewRequest view_request(const Scenario *scenario) {
                          .width = DEFAULT_WIDTH};
 }
 
+static void keep_note(Footage *footage, const Text *note) {
+    if (note->failed || names_add(&footage->notes, note->data) == NAME_NONE)
+        footage->lost_note = true;
+}
+
 void footage_note(Footage *footage, const char *format, ...) {
     Text note = {0};
     va_list arguments;
     va_start(arguments, format);
     text_vprintf(&note, format, arguments);
     va_end(arguments);
-    if (note.failed || names_add(&footage->notes, note.data) == NAME_NONE)
-        footage->lost_note = true;
-    else if (footage->request->note)
-        footage->request->note(note.data);
+    keep_note(footage, &note);
+    if (!note.failed && footage->request->note) footage->request->note(note.data);
     text_free(&note);
 }
 
@@ -82,10 +85,12 @@ static void measure(Tap *tap, const Frame *frame) {
 
 /* Likewise a run that blows up: it is shown as far as it got. */
 static ReadResult step(Tap *tap, Frame *frame) {
-    Failure why = {0};
-    ReadResult result = tap->inlet->next(tap->inlet, frame, &why);
+    ReadResult result = tap->inlet->next(tap->inlet, frame, &tap->footage->stop);
     if (result != READ_FAILED) return result;
-    footage_note(tap->footage, "The run stops early: %s.", why.text);
+    Text note = {0};
+    text_printf(&note, "The run stops early: %s.", tap->footage->stop.text);
+    keep_note(tap->footage, &note);
+    text_free(&note);
     return READ_END;
 }
 
@@ -192,10 +197,16 @@ bool footage_shoot(Footage *footage, const ViewRequest *request, FootageLimits l
     if (!fine) return false;
 
     const Recording *main_run = &footage->runs[0];
-    if (request->frame > recording_last(main_run)->frame)
-        return fail(failure, "there is no frame %d: the run ends at frame %d", request->frame,
-                    recording_last(main_run)->frame);
-    return true;
+    if (request->frame <= recording_last(main_run)->frame) return true;
+    if (footage->stop.count > 0) fail(failure, "%s", footage->stop.text);
+    return fail(failure, "there is no frame %d: the run ends at frame %d", request->frame,
+                recording_last(main_run)->frame);
+}
+
+bool footage_is_whole(const Footage *footage, Failure *failure) {
+    return footage->stop.count == 0 ||
+           fail(failure, "%s; the view was written, and ends at frame %d", footage->stop.text,
+                recording_last(&footage->runs[0])->frame);
 }
 
 void footage_note_sampling(Footage *footage) {

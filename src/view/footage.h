@@ -26,11 +26,14 @@ typedef struct {
     Measures measures;
     NameTable notes;
     bool lost_note; /* for want of memory */
+    Failure stop;   /* why a live run ended before its last frame, if it did */
 } Footage;
 
 /* Free `footage` whether or not this succeeds. It must not move meanwhile. */
 bool footage_shoot(Footage *footage, const ViewRequest *request, FootageLimits limits,
                    Failure *failure);
+/* False if the run stopped early. Ask once what there is of it has been written. */
+bool footage_is_whole(const Footage *footage, Failure *failure);
 void footage_free(Footage *footage);
 
 /* Says that something was sampled or left out: on the page, and through request->note. */

@@ -121,8 +121,8 @@ bool view_write_page(const ViewRequest *request, const char *path, Failure *fail
     FootageLimits limits = {.most_rows = MOST_ROWS, .details = true};
     bool fine = footage_shoot(&footage, request, limits, failure);
     if (fine) build_page(&footage, &page);
+    fine = fine && output_save(path, &page, failure) && footage_is_whole(&footage, failure);
     footage_free(&footage);
-    fine = fine && output_save(path, &page, failure);
     text_free(&page);
     return fine;
 }

@@ -305,7 +305,7 @@ bool view_write_svg(const ViewRequest *request, const char *path, Failure *failu
     Footage footage;
     bool fine =
         footage_shoot(&footage, request, (FootageLimits){.most_rows = MOST_ROWS}, failure) &&
-        save_picture(&footage, path, failure);
+        save_picture(&footage, path, failure) && footage_is_whole(&footage, failure);
     footage_free(&footage);
     return fine;
 }

@@ -30,7 +30,8 @@ typedef struct {
 
 ViewRequest view_request(const Scenario *scenario);
 
-/* Each replaces `path` atomically. Several threads may call them at once. */
+/* Each replaces `path` atomically. A run that fails on the way is written as far as it got, and is
+ * then a failure too. Several threads may call them at once. */
 bool view_write_page(const ViewRequest *request, const char *path, Failure *failure);
 bool view_write_svg(const ViewRequest *request, const char *path, Failure *failure);
 

@@ -63,10 +63,13 @@ START_TEST(a_run_that_fails_is_shown_as_far_as_it_got) {
         "{'id': 'late', 'spawn': 3, 'position': [9, 0], 'repeat': {'count': 1600, 'step': [0, 0]},"
         " 'shape': {'type': 'circle', 'radius': 1}}]}");
     Outcome outcome = shell("phys2dsim view crush.json -o crush.svg");
-    ck_assert_int_eq(outcome.status, 0);
-    assert_contains(outcome.err, "The run stops early");
+    ck_assert_int_eq(outcome.status, 2);
     assert_contains(outcome.err, "pairs");
+    assert_contains(outcome.err, "the view was written");
     assert_contains(scratch_read("crush.svg"), "<animate");
+    assert_refused("phys2dsim view crush.json -o crush.html", "the view was written");
+    assert_contains(scratch_read("crush.html"), "importmap");
+    assert_refused("phys2dsim view crush.json -o late.svg --frame 8", "pairs");
 }
 END_TEST
 
