@@ -145,11 +145,6 @@ void analyzer_measures(const Analyzer *analyzer, Measures *measures) {
     note_blind_spots(tracks, measures);
 }
 
-bool analyzer_seen_state(const Analyzer *analyzer, size_t index, double *value) {
-    *value = analyzer->seen.values[index];
-    return !isnan(*value);
-}
-
 void analyzer_report_misses(const Analyzer *analyzer,
                             void (*report)(void *context, const char *message), void *context) {
     Measures measures;

@@ -47,8 +47,6 @@ bool analyzer_add(Analyzer *analyzer, const Frame *frame, Failure *failure);
 bool analyzer_add_all(Analyzer *analyzer, FrameSource *source, Failure *failure);
 /* Of the frames so far. */
 void analyzer_measures(const Analyzer *analyzer, Measures *measures);
-/* What was seen for scenario->expect.states[index]; false if that frame, body or field was not. */
-bool analyzer_seen_state(const Analyzer *analyzer, size_t index, double *value);
 void analyzer_free(Analyzer *analyzer);
 
 /* A null measure does not meet a limit: what cannot be decided has not been shown. */

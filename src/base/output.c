@@ -128,14 +128,6 @@ void output_add(Output *output, const char *string) {
     output_write(output, string, strlen(string));
 }
 
-void output_printf(Output *output, const char *format, ...) {
-    if (!output_reserve(output, 0)) return;
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&output->buffer, format, arguments);
-    va_end(arguments);
-}
-
 void output_text(Output *output, const Text *text) {
     if (text->failed && !output->error) output->error = ENOMEM;
     output_write(output, text->data, text->length);

@@ -19,7 +19,6 @@ void output_abandon(Output *output);
 
 void output_write(Output *output, const void *bytes, size_t length);
 void output_add(Output *output, const char *string);
-void output_printf(Output *output, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void output_text(Output *output, const Text *text); /* a failed Text fails the stream */
 void output_flush(Output *output);
 bool output_failed(const Output *output); /* lets long work stop early */

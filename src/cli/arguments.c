@@ -169,11 +169,6 @@ int64_t option_integer(const Arguments *arguments, const char *name, int64_t oth
     return number_parse_integer(option_text(arguments, name, ""), &value) ? value : otherwise;
 }
 
-double option_number(const Arguments *arguments, const char *name, double otherwise) {
-    double value;
-    return number_parse_fraction(option_text(arguments, name, ""), &value) ? value : otherwise;
-}
-
 int option_choice(const Arguments *arguments, const char *name, int otherwise) {
     const GivenOption *given = last_given(arguments, name);
     return given ? find_choice(given->option->value, given->value) : otherwise;

@@ -74,7 +74,6 @@ struct Arguments {
 bool option_given(const Arguments *arguments, const char *name);
 const char *option_text(const Arguments *arguments, const char *name, const char *otherwise);
 int64_t option_integer(const Arguments *arguments, const char *name, int64_t otherwise);
-double option_number(const Arguments *arguments, const char *name, double otherwise);
 int option_choice(const Arguments *arguments, const char *name, int otherwise); /* from 0 */
 /* For an option that may be repeated: its value the `index`th time, or NULL after the last. */
 const char *option_repeated(const Arguments *arguments, const char *name, size_t index);
