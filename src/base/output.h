@@ -31,9 +31,6 @@ void output_commit(Output *output, const char *end);
 /* Opens, writes and closes. */
 bool output_save(const char *path, const Text *text, Failure *failure);
 
-/* Whether writing to `path` would clash with the file or the output `other`. Devices never do. */
-bool output_same_file(const char *path, const char *other);
-
 /* Removes the temporary files of all open streams. Safe in a signal handler. */
 void output_remove_temporaries(void);
 

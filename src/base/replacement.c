@@ -112,9 +112,3 @@ int replacement_close(Replacement *file, bool keep) {
     if (!exiting) text_free(&file->temporary);
     return error;
 }
-
-bool output_same_file(const char *path, const char *other) {
-    struct stat first, second;
-    if (stat(path, &first) != 0 || stat(other, &second) != 0) return strcmp(path, other) == 0;
-    return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}

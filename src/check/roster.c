@@ -6,13 +6,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static bool same_file(const char *a, const char *b) {
-    struct stat first, second;
-    if (strcmp(a, b) == 0) return true;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 static void stem_of(const char *path, Text *stem) {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     const char *dot = strrchr(name, '.');
@@ -31,7 +24,8 @@ static bool add_file(Roster *roster, const char *path, Failure *failure) {
         added = (names_add(&roster->names, text_string(&stem)) != NAME_NONE &&
                  names_add(&roster->paths, path) != NAME_NONE) ||
                 fail_out_of_memory(failure);
-    else if (!same_file(path, roster->paths.list.items[known]))
+    else if (names_find(&roster->paths, path) == NAME_NONE &&
+             !same_file(path, roster->paths.list.items[known]))
         added =
             fail(failure, "%s and %s would share the golden %s" GOLDEN_TRACE_ENDING ": rename one",
                  roster->paths.list.items[known], path, text_string(&stem));

@@ -1,5 +1,6 @@
 #include "cli/arguments.h"
 
+#include "base/folder.h"
 #include "base/number.h"
 #include "base/suggest.h"
 #include "cli/scenario_options.h"
@@ -37,7 +38,6 @@ static int find_choice(const char *choices, const char *word) {
 
 static bool check_value(const Option *option, const char *value, Failure *failure) {
     int64_t integer;
-    double number;
     switch (option->kind) {
     case OPTION_INTEGER:
         if (number_parse_integer(value, &integer) && integer >= option->low &&
@@ -47,10 +47,7 @@ static bool check_value(const Option *option, const char *value, Failure *failur
         return fail(failure,
                     "--%s takes a whole number from %" PRId64 " to %" PRId64 ", not \"%s\"",
                     option->name, option->low, option->high, value);
-    case OPTION_NUMBER:
-        if (number_parse_fraction(value, &number) && number >= 0) return true;
-        return fail(failure, "--%s takes a number that is not negative, not \"%s\"", option->name,
-                    value);
+
     case OPTION_CHOICE:
         if (find_choice(option->value, value) >= 0) return true;
         return fail(failure, "--%s takes %s, not \"%s\"", option->name, option->value, value);
@@ -125,6 +122,27 @@ static bool check_operands(const Arguments *arguments, Failure *failure) {
     return true;
 }
 
+static bool is_input(const Arguments *arguments, const char *path) {
+    for (size_t i = 0; i < arguments->operands.count; i++)
+        if (same_file(path, arguments->operands.items[i])) return true;
+    for (size_t i = 0; i < arguments->given.count; i++) {
+        const GivenOption *given = &arguments->given.items[i];
+        if (given->option->kind == OPTION_INPUT && same_file(path, given->value)) return true;
+    }
+    return false;
+}
+
+static bool check_outputs(const Arguments *arguments, Failure *failure) {
+    for (size_t i = 0; i < arguments->given.count; i++) {
+        const GivenOption *given = &arguments->given.items[i];
+        if (given->option->kind != OPTION_OUTPUT || strcmp(given->value, "-") == 0) continue;
+        if (is_input(arguments, given->value))
+            return fail(failure, "--%s %s would replace an input; choose another name",
+                        given->option->name, given->value);
+    }
+    return true;
+}
+
 bool arguments_parse(const Command *command, char *const *words, Arguments *arguments,
                      Failure *failure) {
     *arguments = (Arguments){.command = command};
@@ -139,7 +157,8 @@ bool arguments_parse(const Command *command, char *const *words, Arguments *argu
             return false;
         }
     }
-    return option_given(arguments, "help") || check_operands(arguments, failure);
+    return option_given(arguments, "help") ||
+           (check_operands(arguments, failure) && check_outputs(arguments, failure));
 }
 
 void arguments_free(Arguments *arguments) {

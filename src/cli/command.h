@@ -18,10 +18,10 @@ typedef enum {
 typedef enum {
     OPTION_FLAG,
     OPTION_TEXT,
-    OPTION_FILE,
+    OPTION_INPUT,  /* a file to read */
+    OPTION_OUTPUT, /* a file to write; it may not be an input or an operand */
     OPTION_FOLDER,
     OPTION_INTEGER, /* from `low` to `high` */
-    OPTION_NUMBER,  /* finite and not negative; may be a fraction */
     OPTION_CHOICE   /* one of the words in `value` */
 } OptionKind;
 

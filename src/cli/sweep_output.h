@@ -9,13 +9,13 @@
 /* For the option tables of both commands, which also take --json. */
 // clang-format off
 #define SWEEP_OUTPUT_OPTIONS                                                                       \
-    {.name = "output", .kind = OPTION_FILE, .value = "FILE", .letter = 'o',                        \
+    {.name = "output", .kind = OPTION_OUTPUT, .value = "FILE", .letter = 'o',                        \
      .help = "write the table here: CSV, or JSON if the name ends in .json"},                      \
     {.name = "format", .kind = OPTION_CHOICE, .value = "table|csv|json",                           \
      .help = "by default an aligned table on a terminal, and CSV elsewhere"},                      \
     {.name = "summary", .kind = OPTION_FLAG,                                                       \
      .help = "a row a setting: the median and worst over seeds, and the share that pass"},         \
-    {.name = "plot", .kind = OPTION_FILE, .value = "FILE.svg",                                     \
+    {.name = "plot", .kind = OPTION_OUTPUT, .value = "FILE.svg",                                     \
      .help = "draw each measure against the varied value, and error against cost"},                \
     {.name = "no-timing", .kind = OPTION_FLAG,                                                     \
      .help = "leave ms_per_frame empty, so that the table is the same on every machine"}

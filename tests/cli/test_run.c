@@ -80,7 +80,7 @@ START_TEST(a_failed_run_leaves_the_old_file) {
     assert_refused("phys2dsim s.json -o out --events absent/e.csv", "cannot write absent/e.csv");
     assert_refused("phys2dsim s.json -o out --contacts /dev/full", "No space left");
     assert_refused("ulimit -f 1; phys2dsim s.json --frames 1000000000 -o out", "cannot write out");
-    assert_refused("phys2dsim s.json -o ./s.json", "would replace the scenario");
+    assert_refused("phys2dsim s.json -o ./s.json", "would replace an input");
     assert_refused("phys2dsim s.json -o out --events ./out", "both go to");
     assert_refused("phys2dsim s.json --events -", "--format none");
     ck_assert_str_eq(shell_ok("ls -A; cat out"), "bad.json\nout\ns.json\nold\n");

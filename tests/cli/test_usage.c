@@ -19,6 +19,22 @@ START_TEST(slips_are_named_with_their_fix) {
 }
 END_TEST
 
+START_TEST(no_output_replaces_an_input) {
+    scratch_write("a.json", "precious");
+    shell_ok("ln -s a.json link.svg");
+    static const char *const commands[] = {
+        "import a.json -o a.json",         "view a.json -o link.svg",
+        "view b --ghost a.json -o a.json", "check a.json --junit ./a.json",
+        "merge b a.json -o a.json",        "run a.json --events a.json"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        Outcome outcome = shell("phys2dsim %s", commands[i]);
+        ck_assert_int_eq(outcome.status, 2);
+        assert_contains(outcome.err, "would replace an input");
+    }
+    ck_assert_str_eq(scratch_read("a.json"), "precious");
+}
+END_TEST
+
 START_TEST(options_may_stand_anywhere_and_take_any_form) {
     char *words[] = {"-oout",    "--every=3", "--bodies",   "a",  "--every",    "4",
                      "--format", "JSON",      "--bodies=b", "--", "--odd.json", NULL};
@@ -75,5 +91,6 @@ START_TEST(bash_completes_commands_options_values_and_files) {
 }
 END_TEST
 
-SUITE(usage, slips_are_named_with_their_fix, options_may_stand_anywhere_and_take_any_form,
-      every_option_is_in_every_manual, bash_completes_commands_options_values_and_files)
+SUITE(usage, slips_are_named_with_their_fix, no_output_replaces_an_input,
+      options_may_stand_anywhere_and_take_any_form, every_option_is_in_every_manual,
+      bash_completes_commands_options_values_and_files)

@@ -119,7 +119,7 @@ START_TEST(bad_requests_are_refused_before_anything_runs) {
     ck_assert_str_eq(shell(PUCK "--vary iterations=1,2,-3,4").out, "");
     assert_refused(PUCK, "--vary");
     assert_refused(PUCK "--vary seed=1 --resume", "-o");
-    assert_refused(PUCK "--vary seed=1 -o ./puck.json", "overwrite");
+    assert_refused(PUCK "--vary seed=1 -o ./puck.json", "would replace an input");
     assert_refused(PUCK "--vary seed=1 -o /dev/full", "/dev/full");
 }
 END_TEST

@@ -244,7 +244,7 @@ static const Option OPTIONS[] = {
     {"tolerance", OPTION_TEXT, "X|FIELD=X,...",
      .help = "let numbers differ by this much; hashes then do not count"},
     {"relative", OPTION_TEXT, "X|FIELD=X,...", .help = "and by this share of their size"},
-    {"junit", OPTION_FILE, "FILE", .help = "write the results as JUnit XML"},
+    {"junit", OPTION_OUTPUT, "FILE", .help = "write the results as JUnit XML"},
     {"report", OPTION_FOLDER, "DIR",
      .help = "write a player for each failure, with the golden as a ghost"},
     {"jobs", OPTION_INTEGER, "N", "scenarios to check at once (default: one a processor)", 'j', 1,

@@ -20,6 +20,10 @@ static bool add_operand_words(Text *text, const Command *command) {
     return command == &completion_command || command == &help_command;
 }
 
+static bool takes_file(const Option *option) {
+    return option->kind == OPTION_INPUT || option->kind == OPTION_OUTPUT;
+}
+
 static void add_bash_value(Text *text, const Option *option) {
     text_printf(text, "        --%s", option->name);
     if (option->letter) text_printf(text, " | -%c", option->letter);
@@ -29,7 +33,7 @@ static void add_bash_value(Text *text, const Option *option) {
         text_add(text, "\" ;;\n");
     } else {
         text_printf(text, ") kind=%s words= ;;\n",
-                    option->kind == OPTION_FILE     ? "file"
+                    takes_file(option)              ? "file"
                     : option->kind == OPTION_FOLDER ? "directory"
                                                     : "none");
     }
@@ -93,7 +97,7 @@ static void add_zsh_option(Text *text, const Option *option) {
     add_zsh_words(text, option->help);
     text_char(text, ']');
     if (has_value) text_printf(text, ":%s:", option->name);
-    if (option->kind == OPTION_FILE) text_add(text, "_files");
+    if (takes_file(option)) text_add(text, "_files");
     if (option->kind == OPTION_FOLDER) text_add(text, "_files -/");
     if (option->kind == OPTION_CHOICE) {
         text_char(text, '(');

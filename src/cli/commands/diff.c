@@ -13,7 +13,7 @@ static const Option options[] = {
      .help = "more error allowed, as a share of the larger value; written the same way"},
     {"common-frames", .help = "skip the frames that only one trace has"},
     {"common-bodies", .help = "skip the bodies that only one trace has"},
-    {"scenario", OPTION_FILE, "FILE", .help = "the scenario to name in the suggested commands"},
+    {"scenario", OPTION_INPUT, "FILE", .help = "the scenario to name in the suggested commands"},
     {"quiet", .help = "print nothing; the exit status tells", .letter = 'q'},
 };
 

@@ -13,7 +13,7 @@
 #define ENDING ".json"
 
 static const Option options[] = {
-    {"output", OPTION_FILE, "FILE", "write here, not to standard output", .letter = 'o'},
+    {"output", OPTION_OUTPUT, "FILE", "write here, not to standard output", .letter = 'o'},
 };
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 
 static const Option options[] = {
-    {"output", OPTION_FILE, "FILE", "write the scenario here, not to standard output",
+    {"output", OPTION_OUTPUT, "FILE", "write the scenario here, not to standard output",
      .letter = 'o'},
 };
 

@@ -1,3 +1,4 @@
+#include "base/folder.h"
 #include "base/glob.h"
 #include "base/names.h"
 #include "base/number.h"
@@ -11,9 +12,10 @@
 #include "trace/writer.h"
 
 #include <string.h>
+#include <unistd.h>
 
 static const Option options[] = {
-    {"output", OPTION_FILE, "FILE",
+    {"output", OPTION_OUTPUT, "FILE",
      "write the trace here: JSON for .json, JSON Lines for .jsonl, otherwise CSV; add .gz to "
      "compress",
      .letter = 'o'},
@@ -25,9 +27,9 @@ static const Option options[] = {
      .help = "keep the bodies whose ids match; may be repeated, or a list with commas"},
     {"precision", OPTION_TEXT, "N|exact",
      .help = "decimals to write, 0 to 17 (default 6); exact keeps every bit"},
-    {"events", OPTION_FILE, "FILE",
+    {"events", OPTION_OUTPUT, "FILE",
      .help = "write every contact, trigger, sleep and joint event, as CSV"},
-    {"contacts", OPTION_FILE, "FILE",
+    {"contacts", OPTION_OUTPUT, "FILE",
      .help = "write every frame's contact points and forces, as CSV"},
 };
 enum { FORMAT_NONE = TRACE_JSON_LINES + 1 };
@@ -111,17 +113,19 @@ static bool read_selection(Run *run, const Arguments *arguments, Failure *failur
     return !precision || read_precision(precision, &selection->precision, failure);
 }
 
-static bool check_paths(const Run *run, const char *scenario_path, Failure *failure) {
+/* A device such as /dev/null may take several streams. */
+static bool outputs_clash(const char *path, const char *other) {
+    return access(path, F_OK) == 0 ? same_file(path, other) : strcmp(path, other) == 0;
+}
+
+static bool check_paths(const Run *run, Failure *failure) {
     static const char *const names[STREAM_COUNT] = {"the trace", "--events", "--contacts"};
     for (int i = 0; i < STREAM_COUNT; i++) {
         const char *path = run->paths[i];
         if (!path) continue;
         bool standard = strcmp(path, "-") == 0;
-        if (!standard && output_same_file(path, scenario_path)) {
-            return fail(failure, "%s would replace the scenario %s", names[i], scenario_path);
-        }
         for (int j = 0; j < i; j++) {
-            if (!run->paths[j] || !output_same_file(path, run->paths[j])) continue;
+            if (!run->paths[j] || !outputs_clash(path, run->paths[j])) continue;
             return fail(failure, "%s and %s would both go to %s%s", names[j], names[i],
                         standard ? "standard output" : path,
                         standard && j == TRACE ? "; add -o FILE or --format none" : "");
@@ -137,7 +141,7 @@ static bool start(Run *run, const Arguments *arguments, Failure *failure) {
     run->paths[TRACE] = format == FORMAT_NONE ? NULL : output;
     run->paths[EVENTS] = option_text(arguments, "events", NULL);
     run->paths[CONTACTS] = option_text(arguments, "contacts", NULL);
-    if (!check_paths(run, path, failure)) return false;
+    if (!check_paths(run, failure)) return false;
 
     phys2d_options engine;
     run->scenario = scenario_from_arguments(arguments, path, &engine, failure);

@@ -98,13 +98,10 @@ static bool writes_csv_runs(const SweepOutput *output) {
 static bool choose_journal(const Arguments *arguments, Sweep *sweep, Failure *failure) {
     const char *path = sweep->output.path;
     bool resume = option_given(arguments, "resume");
-    struct stat target, scenario;
+    struct stat target;
     bool exists = path && stat(path, &target) == 0;
     if (!path || (exists && !S_ISREG(target.st_mode)))
         return !resume || fail(failure, "--resume needs -o FILE, the table to complete");
-    if (exists && stat(arguments->operands.items[0], &scenario) == 0 &&
-        scenario.st_dev == target.st_dev && scenario.st_ino == target.st_ino)
-        return fail(failure, "-o %s would overwrite the scenario", path);
 
     bool grows = writes_csv_runs(&sweep->output) && !has_ending(path, ".gz");
     text_printf(&sweep->journal_path, "%s%s", path, grows ? "" : ".part");

@@ -92,7 +92,7 @@ static ExitCode run(const Arguments *arguments, Failure *failure) {
 
 static const Option options[] = {
     {.name = "output",
-     .kind = OPTION_FILE,
+     .kind = OPTION_OUTPUT,
      .value = "FILE",
      .letter = 'o',
      .help = "write the player (.html) or a picture (.svg) here"},
@@ -107,7 +107,7 @@ static const Option options[] = {
      .help = "open the player at this frame, or make the picture a still of it"},
     {.name = "body", .kind = OPTION_TEXT, .value = "ID", .help = "select this body"},
     {.name = "ghost",
-     .kind = OPTION_FILE,
+     .kind = OPTION_INPUT,
      .value = "TRACE",
      .help = "draw this trace as a ghost over the run"},
     {.name = "tolerance",
