@@ -42,6 +42,26 @@ bool folder_list(const char *folder, NameTable *names, Failure *failure) {
     return kept || fail_out_of_memory(failure);
 }
 
+bool folder_expand(const char *path, const char *ending, NameTable *files, Failure *failure) {
+    if (!is_folder(path)) return names_add(files, path) != NAME_NONE || fail_out_of_memory(failure);
+    NameTable entries = {0};
+    Text entry = {0};
+    bool added = folder_list(path, &entries, failure);
+    for (size_t i = 0; added && i < entries.list.count; i++) {
+        folder_path(&entry, path, entries.list.items[i], "");
+        struct stat status;
+        if (entry.failed) added = fail_out_of_memory(failure);
+        /* A link to a folder is not followed, since it may lead in a circle. */
+        else if (lstat(entry.data, &status) == 0 && S_ISDIR(status.st_mode))
+            added = folder_expand(entry.data, ending, files, failure);
+        else if (has_ending(entry.data, ending))
+            added = names_add(files, entry.data) != NAME_NONE || fail_out_of_memory(failure);
+    }
+    text_free(&entry);
+    names_free(&entries);
+    return added;
+}
+
 bool folder_make(const char *folder, Failure *failure) {
     Text part = {0};
     int error = 0;

@@ -14,6 +14,8 @@ bool is_folder(const char *path);
 bool same_file(const char *path, const char *other);
 /* Adds the names in a folder, hidden ones aside, in the order of their bytes. */
 bool folder_list(const char *folder, NameTable *names, Failure *failure);
+/* Adds `path` itself or, if it is a folder, the files with that ending in it and below it. */
+bool folder_expand(const char *path, const char *ending, NameTable *files, Failure *failure);
 /* With its parents. One that exists is fine. */
 bool folder_make(const char *folder, Failure *failure);
 

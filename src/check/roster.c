@@ -4,7 +4,6 @@
 #include "check/check.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static void stem_of(const char *path, Text *stem) {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
@@ -33,31 +32,16 @@ static bool add_file(Roster *roster, const char *path, Failure *failure) {
     return added;
 }
 
-/* A link to a folder is not followed, since it may lead in a circle. */
-static bool add_folder(Roster *roster, const char *folder, Failure *failure) {
-    NameTable entries = {0};
-    Text path = {0};
-    bool added = folder_list(folder, &entries, failure);
-    for (size_t i = 0; added && i < entries.list.count; i++) {
-        folder_path(&path, folder, entries.list.items[i], "");
-        struct stat status;
-        if (path.failed)
-            added = fail_out_of_memory(failure);
-        else if (lstat(path.data, &status) == 0 && S_ISDIR(status.st_mode))
-            added = add_folder(roster, path.data, failure);
-        else if (has_ending(path.data, ".json"))
-            added = add_file(roster, path.data, failure);
-    }
-    text_free(&path);
-    names_free(&entries);
-    return added;
-}
-
 bool roster_add(Roster *roster, const char *path, Failure *failure) {
     if (strcmp(path, "-") == 0)
         return fail(failure, "a golden is named after its scenario's file, so `check` cannot read "
                              "standard input");
-    return (is_folder(path) ? add_folder : add_file)(roster, path, failure);
+    NameTable files = {0};
+    bool added = folder_expand(path, ".json", &files, failure);
+    for (size_t i = 0; added && i < files.list.count; i++)
+        added = add_file(roster, files.list.items[i], failure);
+    names_free(&files);
+    return added;
 }
 
 bool roster_orphans(const Roster *roster, const char *golden_folder, NameTable *orphans,

@@ -20,6 +20,15 @@ START_TEST(every_file_is_reported) {
 }
 END_TEST
 
+START_TEST(a_folder_stands_for_the_scenarios_below_it) {
+    write_files();
+    shell_ok("mkdir -p all/more none && cp odd.json all/more && cp odd.json all/notes.txt");
+    ck_assert_str_eq(shell("phys2dsim validate all").out,
+                     "all/more/odd.json: ok, 1 body, 600 frames, 1 warning\n");
+    assert_refused("phys2dsim validate none", "no .json file in none");
+}
+END_TEST
+
 START_TEST(warnings_fail_only_when_strict) {
     write_files();
     ck_assert_int_eq(shell("phys2dsim validate odd.json").status, 0);
@@ -39,5 +48,5 @@ START_TEST(json_holds_errors_and_warnings) {
 }
 END_TEST
 
-SUITE(validate, every_file_is_reported, warnings_fail_only_when_strict,
-      json_holds_errors_and_warnings)
+SUITE(validate, every_file_is_reported, a_folder_stands_for_the_scenarios_below_it,
+      warnings_fail_only_when_strict, json_holds_errors_and_warnings)

@@ -1,4 +1,5 @@
 #include "base/escape.h"
+#include "base/folder.h"
 #include "base/json_writer.h"
 #include "cli/commands.h"
 #include "cli/scenario_options.h"
@@ -66,18 +67,28 @@ static void report_as_text(Report *report, const Scenario *scenario, Failure *er
     text_char(&report->text, '\n');
 }
 
+static bool find_files(const Arguments *arguments, NameTable *files, Failure *failure) {
+    for (size_t i = 0; i < arguments->operands.count; i++)
+        if (!folder_expand(arguments->operands.items[i], ".json", files, failure)) return false;
+    return files->list.count > 0 ||
+           fail(failure, "there is no .json file in %s", arguments->operands.items[0]);
+}
+
 static ExitCode validate_files(const Arguments *arguments, Failure *failure) {
     ScenarioOptions given = {0};
-    if (!scenario_options_read(arguments, &given, failure)) {
+    NameTable files = {0};
+    if (!scenario_options_read(arguments, &given, failure) ||
+        !find_files(arguments, &files, failure)) {
+        names_free(&files);
         scenario_options_free(&given);
         return EXIT_TROUBLE;
     }
     Report report = {.json = {.text = &report.text}, .as_json = option_given(arguments, "json")};
     bool valid = true, warned = false;
     if (report.as_json) json_begin_array(&report.json, NULL);
-    for (size_t i = 0; i < arguments->operands.count; i++) {
+    for (size_t i = 0; i < files.list.count; i++) {
         Failure errors = {0};
-        report.path = arguments->operands.items[i];
+        report.path = files.list.items[i];
         report.warnings = 0;
         Scenario *scenario =
             scenario_load(report.path, given.overrides.items, given.overrides.count, &errors);
@@ -87,6 +98,7 @@ static ExitCode validate_files(const Arguments *arguments, Failure *failure) {
         scenario_free(scenario);
     }
     if (report.as_json) json_end(&report.json);
+    names_free(&files);
     scenario_options_free(&given);
     ExitCode code = warned && option_given(arguments, "strict") ? EXIT_DIFFERENT : EXIT_FINE;
     return print_report(&report.text, valid ? code : EXIT_TROUBLE, failure);
@@ -94,14 +106,14 @@ static ExitCode validate_files(const Arguments *arguments, Failure *failure) {
 
 const Command validate_command = {
     .name = "validate",
-    .operands = "SCENARIO...",
+    .operands = "SCENARIO or FOLDER...",
     .least_operands = 1,
     .most_operands = ANY_NUMBER,
     .summary = "report every error and warning, without stepping",
     .description = "Loads each scenario and reports all of its errors, each with its line and JSON "
                    "path. Warns of bodies that overlap at the start, a scene that looks drawn in "
                    "pixels, a dynamic body with no shape and a static one with a velocity.",
-    .examples = "phys2dsim validate scenarios/*.json\n"
+    .examples = "phys2dsim validate scenarios\n"
                 "phys2dsim validate pile.json --set bodies.ball.repeat.count=5000 --strict",
     .options = options,
     .option_count = COUNT_OF(options),
