@@ -8,8 +8,6 @@
 
 enum { CHART_ROWS = 5, EIGHTHS = 8, LABEL_WIDTH = 10 };
 
-static const char *plural(int64_t count) { return count == 1 ? "" : "s"; }
-
 static void add_place(const Difference *difference, Text *text) {
     text_printf(text, "frame %d", difference->frame);
     if (isfinite(difference->time) && difference->kind != DIFFERENCE_TIME) {

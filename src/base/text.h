@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct {
     char *data; /* ends in a NUL once anything has been added */
@@ -28,6 +29,8 @@ void text_free(Text *text);
 
 static inline const char *text_string(const Text *text) { return text->data ? text->data : ""; }
 static inline void text_clear(Text *text) { text_truncate(text, 0); }
+
+static inline const char *plural(int64_t count) { return count == 1 ? "" : "s"; }
 
 /* These ignore the case of ASCII letters. */
 bool same_word(const char *a, const char *b);

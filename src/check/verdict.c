@@ -67,7 +67,7 @@ void verdict_headline(const Verdict *verdict, Text *text) {
     if (missed > 0)
         text_printf(text, "%s%zu expectation%s missed",
                     plain_match ? "matches its golden, but " : "; ", missed,
-                    missed == 1 ? "" : "s");
+                    plural((int64_t)missed));
 }
 
 typedef struct {

@@ -149,6 +149,6 @@ void print_engine_warnings(const phys2d_world *world) {
     for (size_t i = 0; i < COUNT_OF(notices); i++) {
         if (notices[i].count == 0) continue;
         print_warning("%s %" PRIu64 " time%s; %s", notices[i].what, notices[i].count,
-                      notices[i].count == 1 ? "" : "s", notices[i].consequence);
+                      plural((int64_t)notices[i].count), notices[i].consequence);
     }
 }

@@ -30,7 +30,8 @@ static bool check_width(const TraceReading *reading) {
         return reading_fail(reading, "the file is cut short in the middle of a row");
     }
     if (count >= width && is_blank(records, width)) return true;
-    return reading_fail(reading, "the row has %zu values, but the header has %zu", count, width);
+    return reading_fail(reading, "the row has %zu value%s, but the header has %zu", count,
+                        plural((int64_t)count), width);
 }
 
 /* Passes over empty rows and comments. */
@@ -46,9 +47,20 @@ static ReadResult next_row(TraceReading *reading) {
     }
 }
 
+/* Spreadsheets in some languages write U+2212 for the minus of a number and of its exponent. */
+static void use_plain_minus(CsvField *field) {
+    static const char minus[] = "\xE2\x88\x92";
+    const size_t length = sizeof minus - 1;
+    for (char *at = field->text; (at = strstr(at, minus)) != NULL; field->length -= length - 1) {
+        *at = '-';
+        memmove(at + 1, at + length, strlen(at + length) + 1);
+    }
+}
+
 /* What a spreadsheet makes of a number. Edits the field, and may be given it again. */
 static bool read_unusual_number(TraceReading *reading, int column, CsvField *field, double *value) {
     trim_field(field);
+    use_plain_minus(field);
     char *text = field->text, *end = text + field->length, *comma = strchr(text, ',');
     if (column == FIELD_SLEEPING && (same_word(text, "true") || same_word(text, "false"))) {
         *value = same_word(text, "true");

@@ -14,6 +14,7 @@ START_TEST(slips_are_named_with_their_fix) {
     assert_refused("phys2dsim run a --set dt", "PATH=VALUE");
     assert_refused("phys2dsim hash a --json=1", "takes no value");
     assert_refused("phys2dsim absent.json", "cannot read absent.json: No such file");
+    assert_refused("phys2dsim example wall | phys2dsim - | phys2dsim analyze -", "is a trace");
     assert_refused("phys2dsim diff - -", "only one");
     assert_refused("phys2dsim --help > /dev/full", "No space left");
 }

@@ -55,6 +55,7 @@ START_TEST(csv_reads_the_same_however_it_was_saved) {
         "0,a,4.0,5.0,False\n",
         "\"frame\",\"body\",\"x\",\"y\",\"sleeping\"\n\"0\",\"a\",\"1,5\",\"-2\",\"0\"\n\"0\",\"="
         "b\",\"0,25\",\"0,000001\",\"1\"\n3,a,4,5,0,,\n",
+        "frame;body;x;y;sleeping\n0;a;1,5;\u22122;0\n0;=b;0,25;1E\u221206;1\n3;a;4;5;0\n",
         "# from a port\nstep, name, px, py, asleep\n0, a, 1.5, -2, 0\n# note\n0, =b, 0.25, 1e-6, "
         "1\n3, a, 4, 5, 0\n",
     };

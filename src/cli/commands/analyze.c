@@ -45,7 +45,7 @@ static void report_for_people(Report *report) {
     if (expected == 0) return;
     text_styled(text, report->colour, report->missed ? STYLE_BAD : STYLE_GOOD,
                 "%zu of %zu expectation%s met", expected - report->missed, expected,
-                expected == 1 ? "" : "s");
+                plural((int64_t)expected));
     text_char(text, '\n');
 }
 

@@ -195,9 +195,10 @@ static void report_text(const Bench *bench, Text *text) {
     double median = median_milliseconds(bench);
     Table table = {.alignment = "lr", .indent = 2, .colour = terminal_colour(STANDARD_OUTPUT)};
     escape_terminal(text, scenario->name);
-    text_printf(text, ": %d bodies, %d frames, %s, %d thread%s\n", scenario->scene.body_count,
-                scenario->frames, simd_used(bench), bench->totals.threads,
-                bench->totals.threads == 1 ? "" : "s");
+    text_printf(text, ": %d %s, %d frame%s, %s, %d thread%s\n", scenario->scene.body_count,
+                scenario->scene.body_count == 1 ? "body" : "bodies", scenario->frames,
+                plural(scenario->frames), simd_used(bench), bench->totals.threads,
+                plural(bench->totals.threads));
     text_styled(text, table.colour, STYLE_BOLD, "%s ms a frame", number_brief(median, 3).text);
     if (bench->runs > 1) {
         text_printf(text, " (the median of %zu runs, from %s to %s)", bench->runs,

@@ -113,7 +113,7 @@ static void summarize_for_people(Checking *checking) {
         text_printf(text, ", %zu could not be checked", counts[CHECK_ERROR]);
     if (checking->options.update)
         text_printf(text, "; %zu golden%s written", checking->written,
-                    checking->written == 1 ? "" : "s");
+                    plural((int64_t)checking->written));
     text_char(text, '\n');
     if (checking->update_would_help)
         text_add(text, "If the present results are right, record them with `check --update`.\n");

@@ -100,6 +100,10 @@ void syntax_explain(const Source *source, size_t stop, Failure *failure) {
         fail(failure, "%s: the file is empty", source->path);
         return;
     }
+    if (strncmp(at, "frame,", strlen("frame,")) == 0) {
+        fail(failure, "%s is a trace, not a scenario", source->path);
+        return;
+    }
     const char *fault =
         *at == '{' || *at == '[' ? check_value(&at) : "this is not JSON: it should start with {";
     at = skip_space(at);
