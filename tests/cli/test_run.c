@@ -80,6 +80,9 @@ START_TEST(a_failed_run_leaves_the_old_file) {
     assert_refused("phys2dsim s.json -o out --events absent/e.csv", "cannot write absent/e.csv");
     assert_refused("phys2dsim s.json -o out --contacts /dev/full", "No space left");
     assert_refused("ulimit -f 1; phys2dsim s.json --frames 1000000000 -o out", "cannot write out");
+    assert_refused("phys2dsim s.json -o s.html", "use phys2dsim view");
+    assert_contains(shell("phys2dsim s.json --events e.json; rm e.json").err,
+                    "e.json will hold CSV");
     assert_refused("phys2dsim s.json -o ./s.json", "would replace an input");
     assert_refused("phys2dsim s.json -o out --events ./out", "both go to");
     assert_refused("phys2dsim s.json --events -", "--format none");

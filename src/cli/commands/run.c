@@ -134,6 +134,18 @@ static bool check_paths(const Run *run, Failure *failure) {
     return true;
 }
 
+/* An ending that promises what `run` would not put there. */
+static bool check_endings(const Run *run, bool format_given, Failure *failure) {
+    const char *trace = format_given ? NULL : run->paths[TRACE];
+    if (trace && (has_ending(trace, ".html") || has_ending(trace, ".svg")))
+        return fail(failure, "run writes traces; for %s, use phys2dsim view", trace);
+    for (int i = EVENTS; i <= CONTACTS; i++) {
+        if (run->paths[i] && trace_format_of(run->paths[i]) != TRACE_CSV)
+            print_warning("%s will hold CSV, whatever its name", run->paths[i]);
+    }
+    return true;
+}
+
 static bool start(Run *run, const Arguments *arguments, Failure *failure) {
     const char *path = arguments->operands.items[0],
                *output = option_text(arguments, "output", "-");
@@ -141,7 +153,9 @@ static bool start(Run *run, const Arguments *arguments, Failure *failure) {
     run->paths[TRACE] = format == FORMAT_NONE ? NULL : output;
     run->paths[EVENTS] = option_text(arguments, "events", NULL);
     run->paths[CONTACTS] = option_text(arguments, "contacts", NULL);
-    if (!check_paths(run, failure)) return false;
+    if (!check_paths(run, failure) ||
+        !check_endings(run, option_given(arguments, "format"), failure))
+        return false;
 
     phys2d_options engine;
     run->scenario = scenario_from_arguments(arguments, path, &engine, failure);
