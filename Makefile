@@ -15,7 +15,7 @@ endif
 endif
 
 .DELETE_ON_ERROR:
-.PHONY: all demo clean
+.PHONY: all demo docs clean
 
 all: $(PROGRAM)
 
@@ -23,6 +23,9 @@ demo:
 	@tools/packages install build
 	@$(MAKE) all
 	@tools/demo $(PROGRAM) $(BUILD)/demo.html
+
+docs: $(PROGRAM)
+	for page in $$(grep -l '^```console' docs/*.md); do tools/refresh-examples $(PROGRAM) $$page; done
 
 clean:
 	rm -rf $(BUILD)
