@@ -1,7 +1,5 @@
 #include "analysis/solids.h"
 
-#include <stdlib.h>
-
 static bool same_outline(const Convex *a, const Convex *b) {
     if (a->count != b->count || a->radius != b->radius) return false;
     for (int32_t i = 0; i < a->count; i++)
@@ -35,15 +33,6 @@ static bool add_solid(Solids *solids, int32_t body, phys2d_piece piece, phys2d_f
     return array_push(&solids->list, solid);
 }
 
-static uint64_t pair_key(int32_t a, int32_t b) {
-    return a < b ? (uint64_t)a << 32 | (uint64_t)b : (uint64_t)b << 32 | (uint64_t)a;
-}
-
-static int compare_keys(const void *left, const void *right) {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 static void mark_jointed(Solids *solids, int32_t body) {
     for (int32_t i = solids->first.items[body]; i < solids->first.items[body + 1]; i++)
         solids->list.items[i].jointed = true;
@@ -53,14 +42,11 @@ static void mark_jointed(Solids *solids, int32_t body) {
 static bool list_joined(Solids *solids, const phys2d_scene *scene) {
     for (int32_t i = 0; i < scene->joint_count; i++) {
         const phys2d_joint *joint = &scene->joints[i];
-        if (joint->collide || joint->a == PHYS2D_NONE || joint->b == PHYS2D_NONE) continue;
-        if (!array_push(&solids->joined, pair_key(joint->a, joint->b))) return false;
+        if (!joint_stops_collision(joint)) continue;
         mark_jointed(solids, joint->a);
         mark_jointed(solids, joint->b);
     }
-    if (solids->joined.count > 1)
-        qsort(solids->joined.items, solids->joined.count, sizeof(uint64_t), compare_keys);
-    return true;
+    return joined_pairs_find(&solids->joined, scene);
 }
 
 bool solids_start(Solids *solids, const Tracks *tracks) {
@@ -89,9 +75,7 @@ bool solids_should_collide(const Solids *solids, const Solid *a, const Solid *b)
     if (a->body == b->body || !(solids->tracks[a->body].dynamic || solids->tracks[b->body].dynamic))
         return false;
     if (!phys2d_filters_collide(a->filter, b->filter)) return false;
-    uint64_t key = pair_key(a->body, b->body);
-    return !a->jointed || !b->jointed ||
-           !bsearch(&key, solids->joined.items, solids->joined.count, sizeof key, compare_keys);
+    return !a->jointed || !b->jointed || !joined_pairs_hold(&solids->joined, a->body, b->body);
 }
 
 static Vec center_at(const Track *track, double share) {

@@ -4,6 +4,7 @@
 
 #include "analysis/tracks.h"
 #include "base/convex.h"
+#include "scenario/joined.h"
 
 typedef struct {
     int32_t body;
@@ -20,7 +21,7 @@ typedef struct {
     ARRAY(Solid) list;
     ARRAY(int32_t) first;   /* body i has list[first[i]] up to list[first[i + 1]] */
     ARRAY(Convex) outlines; /* around the centre of mass; a run of equal pieces shares one */
-    ARRAY(uint64_t) joined; /* pairs of bodies that a joint keeps from colliding, sorted */
+    JoinedPairs joined;
 } Solids;
 
 /* Start from {0}, and free either way. */

@@ -10,8 +10,6 @@
 void folder_path(Text *path, const char *folder, const char *name, const char *ending);
 /* Through a symbolic link too. */
 bool is_folder(const char *path);
-/* Whether both paths lead to one regular file that exists. */
-bool same_file(const char *path, const char *other);
 /* Adds the names in a folder, hidden ones aside, in the order of their bytes. */
 bool folder_list(const char *folder, NameTable *names, Failure *failure);
 /* Adds `path` itself or, if it is a folder, the files with that ending in it and below it. */

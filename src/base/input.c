@@ -1,5 +1,6 @@
 #include "base/input.h"
 
+#include "base/path.h"
 #include "base/utf8.h"
 
 #include <errno.h>
@@ -143,7 +144,7 @@ static bool open_input(Input *input, const char *label, int descriptor, const vo
 }
 
 bool input_open(Input *input, const char *path, Failure *failure) {
-    bool standard = strcmp(path, "-") == 0;
+    bool standard = is_standard_stream(path);
     *input = (Input){.label = standard ? "standard input" : path};
     int descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return fail_reading(input, strerror(errno), failure);

@@ -1,5 +1,6 @@
 #include "base/output.h"
 
+#include "base/path.h"
 #include "base/replacement.h"
 
 #include <errno.h>
@@ -79,7 +80,7 @@ Output *output_open(const char *path, Failure *failure) {
         fail_out_of_memory(failure);
         return NULL;
     }
-    if (path && strcmp(path, "-") == 0) path = NULL;
+    if (path && is_standard_stream(path)) path = NULL;
     text_add(&output->label, path ? path : "standard output");
     output->error = replacement_open(&output->file, path);
     if (!output->error && path && has_ending(path, ".gz")) {

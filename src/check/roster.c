@@ -1,20 +1,12 @@
 #include "check/roster.h"
 
 #include "base/folder.h"
+#include "base/path.h"
 #include "check/check.h"
-
-#include <string.h>
-
-static void stem_of(const char *path, Text *stem) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    const char *dot = strrchr(name, '.');
-    text_clear(stem);
-    text_append(stem, name, dot && dot > name ? (size_t)(dot - name) : strlen(name));
-}
 
 static bool add_file(Roster *roster, const char *path, Failure *failure) {
     Text stem = {0};
-    stem_of(path, &stem);
+    path_stem(path, &stem);
     int32_t known = names_find(&roster->names, text_string(&stem));
     bool added = true;
     if (stem.failed)
@@ -33,7 +25,7 @@ static bool add_file(Roster *roster, const char *path, Failure *failure) {
 }
 
 bool roster_add(Roster *roster, const char *path, Failure *failure) {
-    if (strcmp(path, "-") == 0)
+    if (is_standard_stream(path))
         return fail(failure, "a golden is named after its scenario's file, so `check` cannot read "
                              "standard input");
     NameTable files = {0};
@@ -54,7 +46,7 @@ bool roster_orphans(const Roster *roster, const char *golden_folder, NameTable *
         const char *entry = entries.list.items[i];
         if (!has_ending(entry, GOLDEN_TRACE_ENDING) && !has_ending(entry, GOLDEN_SIDECAR_ENDING))
             continue;
-        stem_of(entry, &text);
+        path_stem(entry, &text);
         if (names_find(&roster->names, text_string(&text)) != NAME_NONE) continue;
         folder_path(&text, golden_folder, entry, "");
         if (text.failed || names_add(orphans, text.data) == NAME_NONE)

@@ -11,7 +11,6 @@
 #define UNDECIDED_KEY "undecided_crossings"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define LARGEST_SIDECAR ((size_t)1 << 31)
-enum { HASH_DIGITS = 16 };
 
 static void format_measure(Text *text, const char *key, const Measure *measure) {
     text_printf(text, "%s ", key);
@@ -39,13 +38,6 @@ typedef struct {
     bool has_fingerprint, out_of_memory;
 } Reading;
 
-static bool read_hash(const char *text, uint64_t *hash) {
-    if (strlen(text) != HASH_DIGITS || strspn(text, "0123456789abcdef") != HASH_DIGITS)
-        return false;
-    *hash = strtoull(text, NULL, 16);
-    return true;
-}
-
 static bool read_integer(const char *text, int32_t least, int32_t *value) {
     int64_t wide;
     if (!number_parse_integer(text, &wide) || wide < least || wide > INT32_MAX) return false;
@@ -68,7 +60,7 @@ static bool read_entry(Reading *reading, const char *key, const char *value) {
     if (!strcmp(key, "precision")) return read_integer(value, PRECISION_EXACT, &sidecar->precision);
     if (!strcmp(key, "hashes")) return read_integer(value, 1, &reading->hash_count);
     if (!strcmp(key, "fingerprint"))
-        return reading->has_fingerprint = read_hash(value, &sidecar->fingerprint);
+        return reading->has_fingerprint = hash_parse(value, &sidecar->fingerprint);
     if (!strcmp(key, UNDECIDED_KEY))
         return read_measure(value, &sidecar->measures.undecided_crossings);
     for (MeasureKind kind = 0; kind < MEASURE_COUNT; kind++)
@@ -82,7 +74,7 @@ static bool read_line(Reading *reading, char *line) {
     if (!*line) return true;
     if (reading->hash_count > 0) {
         uint64_t hash;
-        if (!read_hash(line, &hash)) return false;
+        if (!hash_parse(line, &hash)) return false;
         reading->out_of_memory = !array_push(&reading->sidecar->hashes, hash);
         return true;
     }

@@ -1,7 +1,7 @@
 #include "cli/arguments.h"
 
-#include "base/folder.h"
 #include "base/number.h"
+#include "base/path.h"
 #include "base/suggest.h"
 #include "cli/scenario_options.h"
 
@@ -135,7 +135,7 @@ static bool is_input(const Arguments *arguments, const char *path) {
 static bool check_outputs(const Arguments *arguments, Failure *failure) {
     for (size_t i = 0; i < arguments->given.count; i++) {
         const GivenOption *given = &arguments->given.items[i];
-        if (given->option->kind != OPTION_OUTPUT || strcmp(given->value, "-") == 0) continue;
+        if (given->option->kind != OPTION_OUTPUT || is_standard_stream(given->value)) continue;
         if (is_input(arguments, given->value))
             return fail(failure, "--%s %s would replace an input; choose another name",
                         given->option->name, given->value);

@@ -83,6 +83,7 @@ ExitCode print_report(Text *report, ExitCode code, Failure *failure);
 
 /* A line on standard error: "phys2dsim: warning: ..." and "phys2dsim: ...". */
 void print_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void relay_warning(void *context, const char *message); /* print_warning, as a callback */
 void print_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Prints the failure's lines as errors, and empties it. */
 void print_failure(Failure *failure);

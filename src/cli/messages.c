@@ -31,6 +31,11 @@ void print_warning(const char *format, ...) {
     va_end(arguments);
 }
 
+void relay_warning(void *context, const char *message) {
+    (void)context;
+    print_warning("%s", message);
+}
+
 void print_note(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

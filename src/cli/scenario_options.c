@@ -125,12 +125,9 @@ void scenario_options_quote(const Arguments *arguments, Text *text) {
     }
 }
 
-static void warn(void *context, const char *message) {
-    (void)context;
-    print_warning("%s", message);
+void print_scenario_warnings(const Scenario *scenario) {
+    scenario_warnings(scenario, relay_warning, NULL);
 }
-
-void print_scenario_warnings(const Scenario *scenario) { scenario_warnings(scenario, warn, NULL); }
 
 void print_engine_warnings(const phys2d_world *world) {
     phys2d_statistics totals = phys2d_get_statistics(world);

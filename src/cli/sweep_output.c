@@ -1,6 +1,7 @@
 #include "cli/sweep_output.h"
 
 #include "base/output.h"
+#include "base/path.h"
 #include "base/terminal.h"
 #include "sweep/plot.h"
 
@@ -28,7 +29,7 @@ static ReportFormat default_format(const Arguments *arguments, const char *path)
 bool sweep_output_read(const Arguments *arguments, SweepOutput *output, Failure *failure) {
     const char *path = option_text(arguments, "output", NULL);
     const char *plot_path = option_text(arguments, "plot", NULL);
-    if (path && strcmp(path, "-") == 0) path = NULL;
+    if (path && is_standard_stream(path)) path = NULL;
     *output = (SweepOutput){
         .path = path,
         .plot_path = plot_path,

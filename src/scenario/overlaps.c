@@ -1,6 +1,7 @@
 #include "scenario/overlaps.h"
 
 #include "base/convex.h"
+#include "scenario/joined.h"
 
 #include <stdlib.h>
 
@@ -21,7 +22,8 @@ typedef struct {
     const Scenario *scenario;
     ARRAY(BoundingBox) boxes;
     ARRAY(PieceName) pieces;
-    ARRAY(Overlap) joined, found; /* in `joined`, the depth is unused */
+    JoinedPairs joined;
+    ARRAY(Overlap) found;
     size_t budget;
     bool out_of_memory;
 } Search;
@@ -30,18 +32,6 @@ static int compare_pairs(const void *left, const void *right) {
     const Overlap *x = left, *y = right;
     if (x->a != y->a) return x->a < y->a ? -1 : 1;
     return (x->b > y->b) - (x->b < y->b);
-}
-
-static bool list_joined(Search *search) {
-    const phys2d_scene *scene = &search->scenario->scene;
-    for (int32_t i = 0; i < scene->joint_count; i++) {
-        int32_t a = scene->joints[i].a, b = scene->joints[i].b;
-        Overlap pair = {a < b ? a : b, a < b ? b : a, 0};
-        if (!scene->joints[i].collide && !array_push(&search->joined, pair)) return false;
-    }
-    if (search->joined.count > 0)
-        qsort(search->joined.items, search->joined.count, sizeof(Overlap), compare_pairs);
-    return true;
 }
 
 static const phys2d_shape *place_piece(const Scenario *scenario, PieceName name, Convex *placed) {
@@ -85,9 +75,7 @@ static bool may_collide(const Search *search, Overlap pair) {
     const phys2d_body *bodies = search->scenario->scene.bodies;
     const phys2d_body *a = &bodies[pair.a], *b = &bodies[pair.b];
     if (a == b || (a->type != PHYS2D_DYNAMIC && b->type != PHYS2D_DYNAMIC)) return false;
-    return start_together(a, b) &&
-           (search->joined.count == 0 || !bsearch(&pair, search->joined.items, search->joined.count,
-                                                  sizeof pair, compare_pairs));
+    return start_together(a, b) && !joined_pairs_hold(&search->joined, pair.a, pair.b);
 }
 
 static bool visit_pair(void *context, int32_t first, int32_t second) {
@@ -130,7 +118,7 @@ static void rank_body_pairs(Overlap *found, size_t count, Overlaps *overlaps) {
 bool find_overlaps(const Scenario *scenario, Overlaps *overlaps) {
     Search search = {.scenario = scenario};
     BoxPairFinder finder = {0};
-    bool complete = list_joined(&search) && list_pieces(&search);
+    bool complete = joined_pairs_find(&search.joined, &scenario->scene) && list_pieces(&search);
     search.budget = PAIRS_BASE + PAIRS_PER_PIECE * search.pieces.count;
     complete = complete &&
                box_pairs_find(&finder, search.boxes.items, search.boxes.count, visit_pair, &search);

@@ -1,11 +1,11 @@
 /* From a document to a compiled scenario: the order of the steps, and the top-level settings. */
+#include "base/path.h"
 #include "scenario/builder.h"
 #include "scenario/format/values.h"
 #include "scenario/overrides.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 /* A larger file's tree is freed before the engine asks for its own memory. */
@@ -44,15 +44,13 @@ static double find_time_scale(const Reader *reader) {
     return dt[0] / dt[1];
 }
 
-static const char *stem_of(Builder *builder, const char *path) {
-    if (strcmp(path, "-") == 0) return "stdin";
-    const char *slash = strrchr(path, '/');
-    char *stem = arena_copy_text(&builder->reader.scratch, slash ? slash + 1 : path);
-    if (!stem) builder->reader.out_of_memory = true;
-    if (stem && has_ending(stem, ".gz")) stem[strlen(stem) - strlen(".gz")] = '\0';
-    char *dot = stem ? strrchr(stem, '.') : NULL;
-    if (dot && dot != stem) *dot = '\0';
-    return stem ? stem : "";
+static const char *default_name(Builder *builder, const char *path) {
+    Text stem = {0};
+    path_stem(is_standard_stream(path) ? "stdin" : path, &stem);
+    builder->reader.out_of_memory |= stem.failed;
+    const char *name = builder_keep_text(builder, text_string(&stem));
+    text_free(&stem);
+    return name;
 }
 
 static int32_t count_frames(Builder *builder) {
@@ -88,7 +86,8 @@ static void build_settings(Builder *builder) {
 
     const char *path = reader->document->path;
     scenario->path = builder_keep_text(builder, path);
-    scenario->name = builder_keep_text(builder, root->name ? root->name : stem_of(builder, path));
+    scenario->name =
+        root->name ? builder_keep_text(builder, root->name) : default_name(builder, path);
     scenario->frames = count_frames(builder);
     scenario->units_per_meter = root->units_per_meter;
     scenario->scene = root->scene;
@@ -147,7 +146,7 @@ Scenario *scenario_build(const ScenarioDocument *document, const Override *overr
 
 static bool can_read_again(const char *path) {
     struct stat status;
-    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    return !is_standard_stream(path) && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 Scenario *scenario_load(const char *path, const Override *overrides, size_t override_count,

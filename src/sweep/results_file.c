@@ -21,8 +21,6 @@ enum {
     FIXED_COLUMNS
 };
 
-enum { HASH_DIGITS = 16 };
-
 static const char *column_name(int column) {
     static const char *const names[] = {"hash", "status", "reason", "run", "runs", "sweep"};
     return column < FIGURE_COUNT ? figure_name(column) : names[column - FIGURE_COUNT];
@@ -86,11 +84,6 @@ static bool read_id(const char *id, Versions *versions) {
     return *end == '-' && strlen(end + 1) == HASH_DIGITS;
 }
 
-static bool read_hash(const char *text, uint64_t *hash) {
-    *hash = strtoull(text, NULL, 16);
-    return strspn(text, "0123456789abcdef") == HASH_DIGITS && !text[HASH_DIGITS];
-}
-
 static bool read_count(const char *text, size_t *count) {
     int64_t value;
     if (!number_parse_integer(text, &value) || value < 0 || value > SWEEP_MAX_RUNS) return false;
@@ -126,7 +119,7 @@ static int read_fixed_cells(const CsvField *cells, Row *row, size_t *run_count) 
     }
     for (row->status = 0; strcmp(cells[COLUMN_STATUS].text, status_name(row->status)) != 0;)
         if (++row->status == STATUS_COUNT) return COLUMN_STATUS;
-    if (row->status != STATUS_ERROR && !read_hash(cells[COLUMN_HASH].text, &row->hash))
+    if (row->status != STATUS_ERROR && !hash_parse(cells[COLUMN_HASH].text, &row->hash))
         return COLUMN_HASH;
     row->reason = unescape_formula(cells[COLUMN_REASON].text);
     if (!read_count(cells[COLUMN_RUNS].text, run_count)) return COLUMN_RUNS;

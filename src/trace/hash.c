@@ -14,6 +14,12 @@ static uint64_t bits_of(double value) {
     return little_endian(bits);
 }
 
+bool hash_parse(const char *text, uint64_t *hash) {
+    if (strspn(text, "0123456789abcdef") != HASH_DIGITS || text[HASH_DIGITS] != '\0') return false;
+    *hash = strtoull(text, NULL, 16);
+    return true;
+}
+
 uint64_t frame_hash(const Frame *frame) {
     uint64_t sum = 0;
     for (size_t i = 0; i < frame->count; i++) {

@@ -8,10 +8,13 @@
 
 #define HASH_FORMAT "%016" PRIx64
 
+enum { HASH_DIGITS = 16 };
+
 typedef struct {
-    char text[17];
+    char text[HASH_DIGITS + 1];
 } HashText;
 HashText hash_text(uint64_t hash);
+bool hash_parse(const char *text, uint64_t *hash); /* exactly what hash_text writes */
 
 uint64_t frame_hash(const Frame *frame);
 

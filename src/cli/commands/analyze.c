@@ -1,14 +1,13 @@
 #include "analysis/measure_report.h"
 #include "base/escape.h"
 #include "base/output.h"
+#include "base/path.h"
 #include "base/progress.h"
 #include "base/terminal.h"
 #include "cli/commands.h"
 #include "cli/scenario_options.h"
 #include "trace/live.h"
 #include "trace/reader.h"
-
-#include <string.h>
 
 typedef struct {
     const Scenario *scenario;
@@ -108,7 +107,7 @@ static ExitCode analyze(const Scenario *scenario, FrameSource *source, bool as_j
 static ExitCode run(const Arguments *arguments, Failure *failure) {
     const char *path = arguments->operands.items[0];
     const char *trace = arguments->operands.count > 1 ? arguments->operands.items[1] : NULL;
-    if (trace && strcmp(path, "-") == 0 && strcmp(trace, "-") == 0) {
+    if (trace && is_standard_stream(path) && is_standard_stream(trace)) {
         fail(failure, "the scenario and the trace cannot both come from standard input");
         return EXIT_TROUBLE;
     }

@@ -1,5 +1,6 @@
 #include "analysis/diff.h"
 #include "base/escape.h"
+#include "base/path.h"
 #include "base/terminal.h"
 #include "cli/commands.h"
 #include "trace/reader.h"
@@ -31,8 +32,6 @@ static void add_word(Text *text, const char *word) {
     escape_shell(text, word);
 }
 
-static bool is_piped(const char *path) { return strcmp(path, "-") == 0; }
-
 static void add_next_steps(const Arguments *arguments, const Diff *diff, Text *text) {
     const Difference *first = &diff->first;
     if (first->kind == DIFFERENCE_MISSING_FRAME || first->kind == DIFFERENCE_MISSING_BODY) {
@@ -50,9 +49,9 @@ static void add_next_steps(const Arguments *arguments, const Diff *diff, Text *t
     add_word(text, scenario);
     const char *const *paths = arguments->operands.items;
     /* What was piped is gone, and was most likely a run of the scenario, which view can repeat. */
-    if (is_piped(paths[0]) || is_piped(paths[1])) text_add(text, " --ghost");
+    if (is_standard_stream(paths[0]) || is_standard_stream(paths[1])) text_add(text, " --ghost");
     for (int side = 0; side < 2; side++) {
-        if (!is_piped(paths[side])) add_word(text, paths[side]);
+        if (!is_standard_stream(paths[side])) add_word(text, paths[side]);
     }
     text_printf(text, " --frame %d -o diff.html\n", first->frame);
 }
@@ -82,7 +81,7 @@ static ExitCode diff_traces(const Arguments *arguments, Failure *failure) {
         !read_limits(arguments, "relative", limits.relative, failure)) {
         return EXIT_TROUBLE;
     }
-    if (is_piped(paths[0]) && is_piped(paths[1])) {
+    if (is_standard_stream(paths[0]) && is_standard_stream(paths[1])) {
         fail(failure, "only one of the two traces can be standard input");
         return EXIT_TROUBLE;
     }

@@ -7,15 +7,10 @@ static const Option options[] = {
      .letter = 'o'},
 };
 
-static void warn(void *context, const char *message) {
-    (void)context;
-    print_warning("%s", message);
-}
-
 static ExitCode import_file(const Arguments *arguments, Failure *failure) {
     ScenarioDocument *document = scenario_document_read(arguments->operands.items[0], failure);
     Text scenario = {0};
-    bool fine = document && import_rube(document, &scenario, warn, NULL, failure) &&
+    bool fine = document && import_rube(document, &scenario, relay_warning, NULL, failure) &&
                 output_save(option_text(arguments, "output", NULL), &scenario, failure);
     text_free(&scenario);
     scenario_document_free(document);

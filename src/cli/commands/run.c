@@ -1,7 +1,7 @@
-#include "base/folder.h"
 #include "base/glob.h"
 #include "base/names.h"
 #include "base/number.h"
+#include "base/path.h"
 #include "base/progress.h"
 #include "base/suggest.h"
 #include "base/terminal.h"
@@ -123,7 +123,7 @@ static bool check_paths(const Run *run, Failure *failure) {
     for (int i = 0; i < STREAM_COUNT; i++) {
         const char *path = run->paths[i];
         if (!path) continue;
-        bool standard = strcmp(path, "-") == 0;
+        bool standard = is_standard_stream(path);
         for (int j = 0; j < i; j++) {
             if (!run->paths[j] || !outputs_clash(path, run->paths[j])) continue;
             return fail(failure, "%s and %s would both go to %s%s", names[j], names[i],
@@ -205,7 +205,7 @@ static bool check_outputs(Run *run, Failure *failure) {
 
 static bool prints_to_terminal(const Run *run) {
     for (int i = 0; i < STREAM_COUNT; i++) {
-        if (run->paths[i] && strcmp(run->paths[i], "-") == 0)
+        if (run->paths[i] && is_standard_stream(run->paths[i]))
             return terminal_attached(STANDARD_OUTPUT);
     }
     return false;

@@ -1,4 +1,5 @@
 #include "view/view.h"
+#include "base/path.h"
 
 #include "base/number.h"
 #include "cli/commands.h"
@@ -41,7 +42,8 @@ static bool choose_traces(const Arguments *arguments, ViewRequest *request, Fail
     request->ghost = count > 2 ? operands[2] : option_text(arguments, "ghost", NULL);
     const char *inputs[] = {operands[0], request->trace, request->ghost};
     int piped = 0;
-    for (size_t i = 0; i < COUNT_OF(inputs); i++) piped += inputs[i] && strcmp(inputs[i], "-") == 0;
+    for (size_t i = 0; i < COUNT_OF(inputs); i++)
+        piped += inputs[i] && is_standard_stream(inputs[i]);
     return piped < 2 || fail(failure, "only one input can be standard input");
 }
 

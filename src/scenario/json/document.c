@@ -1,10 +1,10 @@
 #include "scenario/json/document.h"
 
+#include "base/path.h"
 #include "scenario/json/syntax.h"
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Trees are built in an arena, which is faster than malloc and goes back to the system in one
  * piece. cJSON's hooks are global, so for any other caller they are plain malloc and free. */
@@ -61,7 +61,7 @@ static ScenarioDocument *create_document(const char *path, Failure *failure) {
         fail_out_of_memory(failure);
         return NULL;
     }
-    document->source.path = strcmp(path, "-") == 0 ? "standard input" : document->path;
+    document->source.path = is_standard_stream(path) ? "standard input" : document->path;
     return document;
 }
 
