@@ -28,6 +28,20 @@ static const char *check_fails(const char *options) {
 
 #define KICK "'actions': [{'frame': 22, 'body': 'ball', 'impulse': [1, 0]}],"
 
+START_TEST(updating_is_not_advised_under_overrides) {
+    record_drop();
+    assert_lacks(check_fails("--set gravity.y=-1"), "check --update");
+    write_scenario("scenarios/drop.json", KICK);
+    assert_contains(check_fails(""), "check --update");
+}
+END_TEST
+
+START_TEST(a_gzipped_scenario_has_the_golden_of_its_stem) {
+    record_drop();
+    shell_ok("gzip scenarios/drop.json && phys2dsim check scenarios/drop.json.gz");
+}
+END_TEST
+
 START_TEST(a_golden_is_what_run_prints_and_then_passes) {
     record_drop();
     ck_assert_str_eq(shell_ok("phys2dsim run scenarios/drop.json"),
@@ -187,8 +201,8 @@ START_TEST(checking_nothing_is_not_a_pass) {
 }
 END_TEST
 
-SUITE(check, a_golden_is_what_run_prints_and_then_passes,
-      a_missing_golden_fails_and_an_orphan_is_reported,
+SUITE(check, updating_is_not_advised_under_overrides, a_gzipped_scenario_has_the_golden_of_its_stem,
+      a_golden_is_what_run_prints_and_then_passes, a_missing_golden_fails_and_an_orphan_is_reported,
       an_edit_is_found_at_its_frame_between_the_samples, a_one_bit_change_is_found_at_its_frame,
       the_same_input_and_other_physics_are_told_apart, matching_hashes_pass_under_any_revision,
       a_tolerance_judges_the_numbers_alone, rows_are_checked_as_well_as_hashes,

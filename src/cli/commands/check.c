@@ -115,7 +115,8 @@ static void summarize_for_people(Checking *checking) {
         text_printf(text, "; %zu golden%s written", checking->written,
                     plural((int64_t)checking->written));
     text_char(text, '\n');
-    if (checking->update_would_help)
+    /* Goldens recorded under overrides would fail the next plain check. */
+    if (checking->update_would_help && checking->options.override_count == 0)
         text_add(text, "If the present results are right, record them with `check --update`.\n");
 }
 
