@@ -85,7 +85,8 @@ static World *new_world(const Model *model, const phys2d_options *options, phys2
     world->watched = options->watch < 0 ? -1 : model->body_of_source.items[options->watch];
     world->contact_schedule.kernels = world->kernels->contacts;
     world->joint_schedule.kernels = world->kernels->joints;
-    world->statics.kernels = world->record.visitors.kernels = world->kernels;
+    world->statics.kernels = world->kinematic_index.kernels = world->record.visitors.kernels =
+        world->kernels;
     for (int depth = 0; depth <= MAX_DEPTH; depth++)
         world->stages[depth].near.index.kernels = world->kernels;
     world->stages[0].duration = model->dt;
@@ -160,6 +161,7 @@ void phys2d_world_free(phys2d_world *world) {
     free_schedule(&world->joint_schedule);
     free_record(&world->record);
     index_free(&world->statics);
+    index_free(&world->kinematic_index);
     array_free(&world->held);
     array_free(&world->kinematics);
     array_free(&world->contacts);
@@ -180,6 +182,8 @@ void phys2d_world_free(phys2d_world *world) {
         array_free(&world->searches[i].found);
     }
     array_free(&world->lone);
+    array_free(&world->braces);
+    array_free(&world->first_brace);
     free(world->block);
     free(world);
 }

@@ -61,6 +61,10 @@ typedef struct {
 /* What a stage does with a body: 0 to MAX_STIFFENING is solve it, with that stiffening. */
 enum { MAX_STIFFENING = 8, PLAN_FLY, PLAN_DEFER };
 
+/* Against something that cannot be pushed, more haste or depth than this calls for the guard. */
+#define PRESSING_HASTE 0.3F
+#define PRESSING_DEPTH 0.1F
+
 /* What the guard must check a body against: nothing, what cannot be pushed, or everything. */
 typedef enum { CALM, PRESSED, STRUCK } Alarm;
 
@@ -102,6 +106,14 @@ typedef struct {
     double held[4], target[2]; /* the impulse solver's */
     int32_t seen;
 } LoneContact;
+
+/* A joint, or a loaded contact with no bounce in it, in the lists of its two Rows. */
+typedef struct {
+    const Group *group;
+    int32_t lane;
+    int32_t next[2];
+    bool joint, taken;
+} Brace;
 
 typedef struct {
     Vec linear;
@@ -169,7 +181,7 @@ struct phys2d_world {
     bool joints_solved; /* in the last step */
     IndexArray kinematics;
     size_t sleeper_count;
-    Index statics;
+    Index statics, kinematic_index;
     Acceleration *acceleration;
     bool *stirring;
 
@@ -202,7 +214,9 @@ struct phys2d_world {
     size_t row_count;
     Schedule contact_schedule, joint_schedule;
     ARRAY(LoneContact) lone;
-    void *block; /* holds every array whose length the model fixes */
+    ARRAY(Brace) braces;
+    IndexArray first_brace; /* by Row; empty until a blow needs it */
+    void *block;            /* holds every array whose length the model fixes */
 
     Record record;
     int32_t watched;

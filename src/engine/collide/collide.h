@@ -7,6 +7,7 @@
 /* placement.c. Moving pieces, at `time` in the frame, with bounds that hold them for `lookahead`.
  */
 void place_pieces(World *world, const int32_t *pieces, size_t count, double time, double lookahead);
+void place_sleepers(World *world, const IndexArray *pieces);
 bool place_statics(World *world);
 bool list_pieces(const Model *model, int32_t body, IndexArray *pieces);
 

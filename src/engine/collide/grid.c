@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Sizes are classed by half octaves, and a level takes this many classes. */
-enum { SIZE_CLASSES = 512, CLASSES_PER_LEVEL = 3, FEW_IN_LEVEL = 24 };
+enum { SIZE_CLASSES = 512, CLASSES_PER_LEVEL = 5, FEW_IN_LEVEL = 24 };
 
 static uint32_t size_class(float span) {
     uint32_t bits;

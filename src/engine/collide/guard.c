@@ -63,6 +63,7 @@ static Separation separation_from(const Model *model, const Piece *piece, Vec po
 typedef struct {
     Vec stop, end; /* in the obstacle's frame */
     Vec normal;
+    double depth; /* how far along the normal the end must go to be clear */
 } Crossing;
 
 /* Whether the mover's centre enters the obstacle, and if so where it should have stopped. Distance
@@ -74,16 +75,18 @@ static bool trace(const Model *model, const Sweep *mover, const Sweep *obstacle,
     Vec to = vec_sub(center_in(mover->piece, mover->end), center_in(piece, obstacle->end));
     from = vec_unrotate(from, obstacle->start.rotation);
     to = vec_unrotate(to, obstacle->end.rotation);
-    double skin = SKIN * mover->piece->size, share = 0;
+    double skin = SKIN * mover->piece->size, clearance = skin, share = 0;
     for (int round = 0; round < MAX_TRACE_ROUNDS; round++) {
         Separation gap = separation_from(model, piece, vec_mix(from, to, share));
         double closing = vec_dot(gap.normal, vec_sub(from, to));
         if ((round == 0 && gap.distance <= 0) || closing <= 0) return false;
+        if (round == 0) clearance = clamp(gap.distance, 0.1 * skin, skin);
         share += gap.distance / closing;
-        if (share > 1 + 0.1 * skin / closing) return false;
+        if (share > 1) return false;
         if (gap.distance < 0.1 * skin) {
-            *crossing =
-                (Crossing){vec_mix(from, to, greater(share - skin / closing, 0)), to, gap.normal};
+            Vec stop = vec_mix(from, to, greater(share - clearance / closing, 0));
+            double depth = clearance + (1 - share) * closing;
+            *crossing = (Crossing){stop, to, gap.normal, depth};
             return true;
         }
     }
@@ -101,11 +104,13 @@ static void shift_body(World *world, Sweep *sweep, Vec shift) {
 
 /* Between two dynamic bodies, mere depth is the solver's business: only a centre that would be
  * pushed out of the far side is brought back, and both move so that their centre of mass stays. */
-static void rescue(World *world, Sweep *mover, Sweep *obstacle) {
+static void rescue(World *world, Sweep *mover, Sweep *obstacle, bool slide) {
     const Model *model = world->model;
     Crossing crossing;
     if (!trace(model, mover, obstacle, &crossing)) return;
-    Vec shift = vec_rotate(vec_sub(crossing.stop, crossing.end), obstacle->end.rotation);
+    Vec back = vec_sub(crossing.stop, crossing.end);
+    if (slide) back = vec_scale(crossing.normal, crossing.depth);
+    Vec shift = vec_rotate(back, obstacle->end.rotation);
     double own = model->bodies.items[mover->piece->body].inverse_mass;
     double other = model->bodies.items[obstacle->piece->body].inverse_mass;
     if (other > 0) {
@@ -135,7 +140,8 @@ static bool search(World *world, const Stage *stage, bool statics, Bounds box) {
     return true;
 }
 
-static bool guard_piece(World *world, const Stage *stage, int32_t index, phys2d_body_type against) {
+static bool guard_piece(World *world, const Stage *stage, int32_t index, phys2d_body_type against,
+                        bool slide) {
     const Model *model = world->model;
     Sweep own = sweep_of(world, stage, index);
     double reach = against == PHYS2D_DYNAMIC ? own.piece->extent + own.piece->radius : 0;
@@ -153,8 +159,8 @@ static bool guard_piece(World *world, const Stage *stage, int32_t index, phys2d_
             continue;
         }
         Sweep other = sweep_of(world, stage, world->keys.items[i].value);
-        rescue(world, &own, &other);
-        if (dynamic) rescue(world, &other, &own);
+        rescue(world, &own, &other, slide);
+        if (dynamic) rescue(world, &other, &own, slide);
     }
     return true;
 }
@@ -162,7 +168,11 @@ static bool guard_piece(World *world, const Stage *stage, int32_t index, phys2d_
 static bool guard_body(World *world, const Stage *stage, int32_t body, phys2d_body_type against) {
     Span solids = world->model->bodies.items[body].solids;
     for (int32_t i = solids.first; i < solids.first + solids.count; i++) {
-        if (!guard_piece(world, stage, i, against)) return false;
+        uint64_t rescues = world->statistics.rescues;
+        if (!guard_piece(world, stage, i, against, true)) return false;
+        /* Sliding along one wall may have led through another: then it only goes back. */
+        bool again = against == PHYS2D_STATIC && world->statistics.rescues > rescues;
+        if (again && !guard_piece(world, stage, i, against, false)) return false;
     }
     return true;
 }

@@ -10,7 +10,7 @@
 
 /* Padding: a share of the piece's size all round, and so many frames of its motion ahead. */
 #define PADDING 0.1F
-#define FRAMES_AHEAD 4.0F
+#define FRAMES_AHEAD 5.0F
 
 enum { STRAYS_WORTH_SHARING = 64, MOST_UNINDEXED = 48 };
 

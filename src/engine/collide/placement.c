@@ -2,12 +2,16 @@
 #include "engine/collide/collide.h"
 #include "engine/support/arithmetic.h"
 
+/* Contacts are kept across a gap of this share of a piece's size. */
+#define MARGIN 0.02F
+
 enum { PLACING_GRAIN = 300, BLOCK = 64 };
 
 typedef struct {
     World *world;
     const int32_t *pieces;
     double time, lookahead;
+    float margin;
 } Job;
 
 /* What a body will do if nothing meets it. */
@@ -32,8 +36,9 @@ static void place_range(void *context, size_t begin, size_t end) {
     const World *world = job.world;
     const Model *model = world->model;
     Forecast forecasts[BLOCK];
-    Placing placing = {model->solid_rows.items, NULL,          forecasts,
-                       world->placements,       world->bounds, (float)job.lookahead};
+    Placing placing = {
+        model->solid_rows.items, NULL,      forecasts, world->placements, world->bounds,
+        (float)job.lookahead,    job.margin};
     for (; begin < end; begin += BLOCK) {
         size_t count = end - begin < BLOCK ? end - begin : BLOCK;
         placing.pieces = job.pieces + begin;
@@ -53,8 +58,12 @@ static void place_range(void *context, size_t begin, size_t end) {
 
 void place_pieces(World *world, const int32_t *pieces, size_t count, double time,
                   double lookahead) {
-    Job job = {world, pieces, time, lookahead};
+    Job job = {world, pieces, time, lookahead, lookahead > 0 ? MARGIN : 0};
     pool_run(world->pool, place_range, &job, count, PLACING_GRAIN);
+}
+
+void place_sleepers(World *world, const IndexArray *pieces) {
+    place_range(&(Job){world, pieces->items, 0, 0, MARGIN}, 0, pieces->count);
 }
 
 /* Arms are measured from the piece's own centre: they stay short, and so exact, on a long terrain.

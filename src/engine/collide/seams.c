@@ -2,8 +2,8 @@
  * has corners and faces that the other covers; a contact there would trip a body sliding over them.
  *
  * A point is buried if a neighbouring piece touches it and rises above it along the normal: the
- * neighbour then has the true contact. The cost is one search for each contact on a static piece or
- * on a body of several pieces. */
+ * neighbour then has the true contact. The cost is one search for each contact on a piece that
+ * cannot be pushed, or on a body of several pieces. */
 #include "engine/collide/collide.h"
 
 /* As shares of the contact's size. */
@@ -51,36 +51,39 @@ static bool buries(const World *world, const Side *side, int32_t neighbour, Vec 
     Rounded posed;
     return comes_near(world, neighbour, point, TOUCHES * size + noise, &posed) &&
            rounded_support(&posed, side->outward) > RISES * size + noise &&
-           pieces_collide(model, &model->solids.items[neighbour],
-                          &model->solids.items[side->visitor]);
+           may_collide(world, &model->solids.items[neighbour], &model->solids.items[side->visitor]);
 }
 
-static bool find_neighbours(World *world, int32_t body, Bounds box) {
+/* A dynamic body's own pieces; or, for one that cannot be pushed, those of all that cannot be. */
+static bool find_neighbours(World *world, const Side *side, Bounds box) {
+    const Model *model = world->model;
     IndexArray *hits = &world->hits;
+    int32_t body = model->body_of_solid.items[side->piece];
     hits->count = 0;
-    if (is_static(world->model, body)) return index_query(&world->statics, box, hits);
-    Span solids = world->model->bodies.items[body].solids;
-    for (int32_t i = solids.first; i < solids.first + solids.count; i++) {
-        if (bounds_overlap(&world->bounds[i], &box) && !array_push(hits, i)) return false;
-    }
-    return true;
+    if (is_dynamic(model, body)) return list_pieces(model, body, hits);
+    if (world->kinematics.count > 0 && !index_query(&world->kinematic_index, box, hits))
+        return false;
+    return index_query(&world->statics, box, hits);
 }
 
-static bool check_point(World *world, const Side *side, Vec point, bool *covered) {
-    int32_t body = world->model->body_of_solid.items[side->piece];
-    if (!find_neighbours(world, body, bounds_around(point, 2 * TOUCHES * side->contact->size)))
-        return false;
-    *covered = false;
-    for (size_t i = 0; !*covered && i < world->hits.count; i++) {
+/* Sets `cover` to the first neighbour that buries the point, or PHYS2D_NONE. */
+static bool check_point(World *world, const Side *side, Vec point, int32_t *cover) {
+    Bounds box = bounds_around(point, 2 * TOUCHES * side->contact->size);
+    if (!find_neighbours(world, side, box)) return false;
+    *cover = PHYS2D_NONE;
+    for (size_t i = 0; i < world->hits.count; i++) {
         int32_t other = world->hits.items[i];
-        *covered = other != side->piece && buries(world, side, other, point);
+        if (other != side->piece && (*cover == PHYS2D_NONE || other < *cover) &&
+            bounds_overlap(&world->bounds[other], &box) && buries(world, side, other, point)) {
+            *cover = other;
+        }
     }
     return true;
 }
 
 /* In the corner of a room each wall covers the other's face, but the face goes on in the open on
  * the visitor's side, and must still hold. */
-static bool check_onward(World *world, const Side *side, Vec point, bool *covered) {
+static bool check_onward(World *world, const Side *side, Vec point, int32_t *cover) {
     Vec tangent = vec_right(side->outward);
     Vec to_visitor = vec_sub(placed_center(&world->placements[side->visitor]), point);
     double step = ONWARD * side->contact->size;
@@ -89,24 +92,22 @@ static bool check_onward(World *world, const Side *side, Vec point, bool *covere
     double flat =
         RISES * step + noise_of(world->model, side->piece) + noise_of(world->model, side->visitor);
     return !comes_near(world, side->piece, point, flat, &posed) ||
-           check_point(world, side, point, covered);
+           check_point(world, side, point, cover);
 }
 
-/* Sets `buried` if every point of this side is. */
-static bool check_side(World *world, Side side, bool *buried) {
+/* If every point of this side is buried, lists it in `keys`: visitor and piece, then the cover. */
+static bool check_side(World *world, Side side) {
     const Model *model = world->model;
-    int32_t body = model->body_of_solid.items[side.piece];
-    int32_t family = is_static(model, body) ? (int32_t)world->statics.entries.count
-                                            : model->bodies.items[body].solids.count;
-    if (family < 2 || *buried) return true;
+    int32_t body = model->body_of_solid.items[side.piece], cover = PHYS2D_NONE;
+    if (is_dynamic(model, body) && model->bodies.items[body].solids.count < 2) return true;
     for (int point = 0; point < point_count(side.contact); point++) {
         Vec place = contact_point(world, side.contact, point, side.piece);
-        if (!check_point(world, &side, place, buried) ||
-            (*buried && !check_onward(world, &side, place, buried)))
+        if (!check_point(world, &side, place, &cover) ||
+            (cover != PHYS2D_NONE && !check_onward(world, &side, place, &cover)))
             return false;
-        if (!*buried) return true;
+        if (cover == PHYS2D_NONE) return true;
     }
-    return true;
+    return array_push(&world->keys, (Keyed){key_of(side.visitor, side.piece), cover});
 }
 
 static bool may_have_seams(const Model *model, const Link *link) {
@@ -115,31 +116,70 @@ static bool may_have_seams(const Model *model, const Link *link) {
                                      model->bodies.items[link->b].solids.count > 1));
 }
 
-static bool check_contact(World *world, Stage *stage, const Contact *contact, bool *buried) {
+static bool check_contact(World *world, const Stage *stage, const Contact *contact) {
     if (lesser_float(contact->gap[0], contact->gap[1]) < -TOO_DEEP * contact->size) return true;
-    Pair *pair = &stage->near.pairs.items[contact->pair];
-    int32_t a = pair_a(pair->key), b = pair_b(pair->key);
+    uint64_t key = stage->near.pairs.items[contact->pair].key;
     Vec normal = {contact->normal_x, contact->normal_y};
-    bool done = check_side(world, (Side){contact, a, b, normal}, buried) &&
-                check_side(world, (Side){contact, b, a, vec_scale(normal, -1)}, buried);
-    if (*buried) pair->forces = (ContactForces){0};
-    return done;
+    return check_side(world, (Side){contact, pair_a(key), pair_b(key), normal}) &&
+           check_side(world, (Side){contact, pair_b(key), pair_a(key), vec_scale(normal, -1)});
+}
+
+static int32_t cover_of(const KeyedArray *buried, int32_t visitor, int32_t piece) {
+    size_t place = lower_bound(buried, key_of(visitor, piece));
+    bool listed = place < buried->count && buried->items[place].key == key_of(visitor, piece);
+    return listed ? buried->items[place].value : PHYS2D_NONE;
+}
+
+/* A body aimed right at a seam can find each side buried by the other. One of them must stay. */
+static bool is_dropped(const KeyedArray *buried, int32_t visitor, int32_t piece) {
+    int32_t cover = cover_of(buried, visitor, piece);
+    return cover != PHYS2D_NONE && (cover < piece || cover_of(buried, visitor, cover) != piece);
+}
+
+static void drop_listed(World *world, Stage *stage) {
+    /* A faster contact is kept for what it says: that the stage must be split. */
+    float too_hasty = world->model->solver.continuous ? 2 : INFINITY;
+    Link *links = world->links.items;
+    size_t count = 0;
+    for (size_t i = 0; i < world->links.count; i++) {
+        const Link *link = &links[count++];
+        links[count - 1] = links[i];
+        if (!may_have_seams(world->model, link) || link->haste > too_hasty) continue;
+        Pair *pair = &stage->near.pairs.items[world->contacts.items[link->item].pair];
+        int32_t a = pair_a(pair->key), b = pair_b(pair->key);
+        if (!is_dropped(&world->keys, a, b) && !is_dropped(&world->keys, b, a)) continue;
+        if (link->haste > PRESSING_HASTE) raise_alarm(world, lower_of(link->a, link->b), PRESSED);
+        pair->forces = (ContactForces){0};
+        count--;
+    }
+    world->links.count = count;
+}
+
+/* They come last among the stage's pieces. */
+static bool index_kinematics(World *world, const Stage *stage) {
+    world->entries.count = 0;
+    for (size_t i = stage->pieces.count; i-- > 0;) {
+        int32_t piece = stage->pieces.items[i];
+        if (piece < world->model->dynamic_solid_count) break;
+        if (!array_push(&world->entries, (Entry){world->bounds[piece], piece})) return false;
+    }
+    return index_build(&world->kinematic_index, &world->model->solver, &world->entries);
 }
 
 bool drop_buried_contacts(World *world, Stage *stage) {
     const Model *model = world->model;
-    bool kinematic_seams = model->moving_solid_count - model->dynamic_solid_count > 1;
-    if (world->statics.entries.count < 2 && !kinematic_seams && !model->has_compounds) return true;
-    Link *links = world->links.items;
-    size_t dropped = 0, count = world->links.count;
-    for (size_t i = 0; i < count; i++) {
-        if (dropped > 0) links[i - dropped] = links[i];
-        if (!may_have_seams(model, &links[i])) continue;
-        bool buried = false;
-        if (!check_contact(world, stage, &world->contacts.items[links[i].item], &buried))
+    if (model->solids.count < (size_t)model->dynamic_solid_count + 2 && !model->has_compounds)
+        return true;
+    if (world->kinematics.count > 0 && !index_kinematics(world, stage)) return false;
+    world->keys.count = 0;
+    for (size_t i = 0, count = world->links.count; i < count; i++) {
+        const Link *link = &world->links.items[i];
+        if (may_have_seams(model, link) &&
+            !check_contact(world, stage, &world->contacts.items[link->item]))
             return false;
-        dropped += buried;
     }
-    world->links.count -= dropped;
+    if (world->keys.count == 0) return true;
+    if (!sort_keyed(&world->keys, &world->spare_keys)) return false;
+    drop_listed(world, stage);
     return true;
 }

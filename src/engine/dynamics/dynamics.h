@@ -56,6 +56,10 @@ void mark_touched_sleepers(World *world, const Stage *stage);
 void mark_neighbours(World *world, int32_t body);
 bool wake_marked(World *world);
 
+static inline bool is_running(phys2d_motor motor) {
+    return motor.speed != 0 && motor.max_effort > 0;
+}
+
 static inline int32_t find_root(int32_t *parent, int32_t body) {
     while (parent[body] != body) body = parent[body] = parent[parent[body]];
     return body;

@@ -127,6 +127,9 @@ static inline void fly(World *world, int32_t body, double duration) {
                 motion->spin * (angular.decay - 1) + push.angular * (angular.carry - duration));
     }
     Vec travel = vec_add_scaled(vec_scale(motion->velocity, linear.carry), push.linear, linear.sag);
+    double farthest = world->model->solver.max_speed * duration;
+    if (farthest > 0 && vec_length(travel) > farthest)
+        travel = vec_scale(vec_unit(travel), farthest);
     motion->position = vec_add(motion->position, travel);
     motion->angle += motion->spin * angular.carry + push.angular * angular.sag;
     motion->velocity = velocity;

@@ -50,14 +50,15 @@ static void bounce(World *world, const Solver *solver, const LoneContact *lone,
     const BodyRows *rows = &solver->rows;
     double impulses[3] = {0};
     solve_normals(rows->inverse, lone, wanted, (double[2]){0, 0}, impulses);
-    strike(solver, lone, impulses, time);
+    bool braced = brace_blow(world, solver, lone, impulses, time);
+    if (!braced) strike(solver, lone, impulses, time);
     if (lone->friction > 0) {
         double slip = lone_along(rows->velocity, lone, TANGENT) - lone->belt_speed +
                       lone_along(rows->kick, lone, TANGENT) * (2 * time * solver->inverse_step - 1);
         double bound = lone->friction * (impulses[0] + impulses[1]);
         impulses[TANGENT] =
             clamp(-slip / lone_coupling(rows->inverse, lone, TANGENT, TANGENT), -bound, bound);
-        strike(solver, lone, (double[3]){0, 0, impulses[TANGENT]}, time);
+        strike(solver, lone, (double[3]){0, 0, impulses[TANGENT]}, braced ? 0 : time);
     }
     tally_lone(world, lone, impulses, true);
 }
@@ -82,7 +83,7 @@ bool begin_impacts(World *world, const Solver *solver) {
     world->lone.count = 0;
     return !world->model->has_restitution ||
            (list_lone_contacts(world, solver, true) &&
-            array_reserve(&world->row_changed, world->row_count + 1));
+            array_reserve(&world->row_changed, world->row_count + 1) && begin_bracing(world));
 }
 
 void resolve_impacts(World *world, const Solver *solver) {

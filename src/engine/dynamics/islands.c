@@ -2,10 +2,6 @@
  * alone, so nothing elsewhere in the scene can change it. */
 #include "engine/dynamics/dynamics.h"
 
-/* Against something that cannot be pushed, more haste or depth than this calls for the guard. */
-#define PRESSING_HASTE 0.3F
-#define PRESSING_DEPTH 0.1F
-
 enum { LINKS_WORTH_SHARING = 1000 };
 
 static void add_contacts(World *world) {

@@ -37,9 +37,10 @@ bool list_lone_contacts(World *world, const Solver *solver, bool only_springy) {
     world->lone.count = 0;
     for (size_t i = 0; i < schedule->groups.count; i++) {
         const Group *group = &schedule->groups.items[i];
-        for (size_t lane = 0; lane < group->batch_count * world->kernels->width; lane++) {
+        for (int32_t lane = 0, count = lane_count(group, world->kernels->width); lane < count;
+             lane++) {
             int32_t item = group->items[lane];
-            if (lane > 0 && item == group->items[lane - 1]) break;
+
             if (only_springy && !(solver->pairs[solver->contacts[item].pair].restitution > 0))
                 continue;
             if (!array_push(&world->lone,

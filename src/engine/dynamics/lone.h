@@ -7,11 +7,6 @@
 /* A contact's directions: the normal at each of its two points, then the tangent. */
 enum { TANGENT = 2 };
 
-typedef struct {
-    Vec direction;
-    double arm_a, arm_b;
-} Direction;
-
 /* Between two Rows. */
 LoneContact lone_contact(const World *world, const Solver *solver, int32_t item, int32_t a,
                          int32_t b);
@@ -23,6 +18,12 @@ bool list_lone_contacts(World *world, const Solver *solver, bool only_springy);
 void solve_normals(const Row *inverse, const LoneContact *lone, const double wanted[2],
                    const double held[2], double impulses[2]);
 
+/* bracing.c. If anything holds the bodies, scales the blow up for that, applies it as of `time`
+ * into the step, and returns true. */
+bool begin_bracing(World *world);
+bool brace_blow(World *world, const Solver *solver, const LoneContact *lone, double impulses[3],
+                double time);
+
 /* Adds to the contact's totals for the stage, if they are being kept. */
 void tally_lone(World *world, const LoneContact *lone, const double impulses[3], bool bounced);
 
@@ -33,12 +34,15 @@ static inline Direction direction_of(const LoneContact *lone, int which) {
     return (Direction){normal, contact->arm[which].a, contact->arm[which].b};
 }
 
-/* How fast, or how far, b moves from a in one of the directions. */
-static inline double lone_along(const Row *rows, const LoneContact *lone, int which) {
-    Direction way = direction_of(lone, which);
-    Row a = rows[lone->a], b = rows[lone->b];
+/* How fast, or how far, the second Row moves from the first. */
+static inline double rows_along(const Row *rows, int32_t first, int32_t second, Direction way) {
+    Row a = rows[first], b = rows[second];
     return way.direction.x * (b.x - a.x) + way.direction.y * (b.y - a.y) +
            (way.arm_b * b.z - way.arm_a * a.z);
+}
+
+static inline double lone_along(const Row *rows, const LoneContact *lone, int which) {
+    return rows_along(rows, lone->a, lone->b, direction_of(lone, which));
 }
 
 static inline double lone_coupling(const Row *inverse, const LoneContact *lone, int one,

@@ -26,10 +26,14 @@ static bool list_joints(World *world, Stage *top) {
         const Joint *joint = &world->model->joints.items[i];
         JointStatus *status = &world->joint_status[i];
         status->active = joint_is_active(world, joint, status);
-        if (!status->active || (!is_awake(world, joint->a) && !is_awake(world, joint->b))) continue;
-        mark_to_wake(world, joint->a);
-        mark_to_wake(world, joint->b);
-        if (!array_push(&top->joints, link_of_joint(world, i))) return false;
+        if (!status->active) continue;
+        bool awake = is_awake(world, joint->a) || is_awake(world, joint->b);
+        if (awake || is_running(status->motor) ||
+            is_moving(&world->motion[higher_of(joint->a, joint->b)])) {
+            mark_to_wake(world, joint->a);
+            mark_to_wake(world, joint->b);
+        }
+        if (awake && !array_push(&top->joints, link_of_joint(world, i))) return false;
     }
     return true;
 }
@@ -41,7 +45,7 @@ static bool list_covered(World *world) {
     for (int32_t body = 0; body < world->model->moving_count; body++) {
         if (world->status[body].alive && !list_pieces(world->model, body, covered)) return false;
     }
-    if (world->sleeper_count > 0) place_pieces(world, covered->items, covered->count, 0, 0);
+    if (world->sleeper_count > 0) place_sleepers(world, covered);
     return true;
 }
 

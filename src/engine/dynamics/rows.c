@@ -31,12 +31,12 @@ static void copy_in(void *context, size_t begin, size_t end) {
         int32_t index = world->solved.items[row];
         const Body *body = &world->model->bodies.items[index];
         Acceleration push = world->acceleration[index];
-        copying.rows.velocity[row] = velocity_row(&world->motion[index]);
+        copying.rows.velocity[row] = copying.rows.mark[row] = velocity_row(&world->motion[index]);
         copying.rows.travel[row] = (Row){0};
         copying.rows.inverse[row] = (Row){body->inverse_mass, body->inverse_inertia, 0, 0};
-        copying.rows.push[row] = (Row){(float)(push.linear.x * copying.half_step),
-                                       (float)(push.linear.y * copying.half_step),
-                                       (float)(push.angular * copying.half_step), 0};
+        copying.rows.kick[row] = copying.rows.push[row] = (Row){
+            (float)(push.linear.x * copying.half_step), (float)(push.linear.y * copying.half_step),
+            (float)(push.angular * copying.half_step), 0};
         if (copying.rows.decay) {
             copying.rows.decay[row] = decay_row(world->model, index, copying.half_step);
         }
@@ -93,8 +93,8 @@ bool load_rows(World *world, const Stage *stage, int plan, Solver *solver) {
 
 int32_t add_private_row(World *world, const BodyRows *rows, int32_t body) {
     size_t row = world->row_count++;
-    rows->velocity[row] = velocity_row(&world->motion[body]);
-    rows->travel[row] = rows->inverse[row] = rows->push[row] = (Row){0};
+    rows->velocity[row] = rows->mark[row] = velocity_row(&world->motion[body]);
+    rows->travel[row] = rows->inverse[row] = rows->kick[row] = rows->push[row] = (Row){0};
     if (rows->decay) rows->decay[row] = (Row){1, 1, 1, 1};
     return (int32_t)row;
 }

@@ -102,6 +102,12 @@ bool arrange_schedule(World *world, Schedule *schedule, const Solver *solver) {
     return true;
 }
 
+int32_t lane_count(const Group *group, size_t width) {
+    int32_t count = (int32_t)(group->batch_count * width);
+    while (count > 1 && group->items[count - 1] == group->items[count - 2]) count--;
+    return count;
+}
+
 void run_schedule(World *world, const Schedule *schedule, Task pass) {
     size_t grain = world->pool ? LANES_GRAIN / world->kernels->width : 0;
     for (size_t i = 0; i < schedule->groups.count; i++) {

@@ -10,7 +10,10 @@
 #define SPENT 0.01
 
 static double speed_of(Vec velocity, double spin, const Body *body) {
-    return vec_length(velocity) + fabs(spin) * body->radius;
+    double reach = body->radius;
+    if (reach == 0 && body->inverse_inertia > 0)
+        reach = sqrt((double)body->inverse_mass / body->inverse_inertia);
+    return vec_length(velocity) + fabs(spin) * (reach > 0 ? reach : 1);
 }
 
 /* PHYS2D_REST_ASLEEP if this body would let its island sleep. */
@@ -72,7 +75,7 @@ static void judge_surroundings(World *world, const Stage *stage) {
     for (size_t i = 0; i < stage->joints.count; i++) {
         const Link *joint = &stage->joints.items[i];
         phys2d_motor motor = world->joint_status[joint->item].motor;
-        judge_support(world, joint->a, joint->b, motor.speed != 0 && motor.max_effort > 0);
+        judge_support(world, joint->a, joint->b, is_running(motor));
     }
     for (size_t i = 0; i < world->held.count; i++) {
         int32_t body = model->actions.items[world->held.items[i].action].body;
@@ -126,7 +129,7 @@ bool put_islands_to_sleep(World *world, const Stage *stage) {
         if ((verdict == INERT || verdict == SUPPORTED) && !fall_asleep(world, body)) return false;
     }
     /* They have moved since they were placed, and perhaps out of their padding. */
-    place_pieces(world, world->hits.items, world->hits.count, 0, 0);
+    place_sleepers(world, &world->hits);
     for (size_t i = 0; i < world->hits.count; i++) {
         int32_t piece = world->hits.items[i];
         if (!bounds_hold(&world->padded[piece], &world->bounds[piece])) note_change_of_cast(world);

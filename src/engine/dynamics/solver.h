@@ -30,6 +30,8 @@ static inline int32_t row_for(World *world, const BodyRows *rows, int32_t body) 
 void begin_schedule(Schedule *schedule, const LinkArray *links);
 bool choose_links(const World *world, Schedule *schedule, int plan);
 bool arrange_schedule(World *world, Schedule *schedule, const Solver *solver);
+/* Not counting the repeats that fill its last batch. */
+int32_t lane_count(const Group *group, size_t width);
 void run_schedule(World *world, const Schedule *schedule, Task pass);
 void free_schedule(Schedule *schedule);
 

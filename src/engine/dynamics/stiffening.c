@@ -21,6 +21,9 @@
 #define UNRATIONED_BODIES 32.0F
 /* And from this many on there is no stiffening. */
 #define UNSTIFFENED_BODIES 400.0F
+/* A pile that gives too much only sags, but a chain flies apart. So an island that is mostly joints
+ * is rationed more gently, and may always have this much. */
+#define LONG_CHAIN_DEMAND 256.0F
 /* What a remembered demand can fall to, and rise to, in a frame. */
 #define FADING 0.93F
 #define LEARNING 4.0F
@@ -32,6 +35,7 @@
 #define UNQUESTIONED_DEMAND 4.0F
 /* Joints that close a loop, as in a taut bridge, turn a little give into a lot of sag. */
 #define LOOP_DEMAND 16.0F
+#define SNATCH 2.0F
 
 static float squared(float value) { return value * value; }
 
@@ -45,7 +49,9 @@ float joint_demand(const JointState *joint, double duration) {
                                joint->angular_load * (1 / JOINT_TWIST));
     float pace =
         greater_float(joint->frequency * (1 / SPRING_TURN), joint->arm_spin * (1 / ARM_TURN));
-    return greater_float(load * give_per_load(duration),
+    load *= give_per_load(duration);
+    /* A chain that is loaded at all will be snatched, and a frame sooner than it can ask. */
+    return greater_float(load > 2 ? SNATCH * load : load,
                          squared(pace * (float)duration / REFERENCE_ITERATIONS));
 }
 
@@ -76,7 +82,7 @@ static float demand_of_loads(const World *world, const Island *island, double du
           contacts = island->strain * per_strain;
     float possible = LEVERAGE * island->supply * island->frailty * per_strain;
     contacts = lesser_float(contacts, greater_float(possible, UNQUESTIONED_DEMAND));
-    float joints = island->joints > island->bodies ? greater_float(island->demand, 1) * LOOP_DEMAND
+    float joints = island->joints > island->bodies ? greater_float(island->demand, 16) * LOOP_DEMAND
                                                    : island->demand;
     return greater_float(contacts * buckling, joints);
 }
@@ -96,6 +102,11 @@ static float remembered_demand(Island *island, float demand, int depth) {
 static int stiffening_for(World *world, Island *island, const Stage *stage) {
     float bodies = (float)island->bodies, ration = 1 + squared(bodies / UNRATIONED_BODIES);
     float ceiling = ration * squared(squared(UNSTIFFENED_BODIES / bodies));
+    if (2 * island->joints > island->bodies) {
+        ration = 1 + bodies / UNRATIONED_BODIES;
+        ceiling = ration *
+                  greater_float(squared(squared(UNSTIFFENED_BODIES / bodies)), LONG_CHAIN_DEMAND);
+    }
     float wanted = demand_of_loads(world, island, stage->duration);
     /* Bodies that leave a large pile must not take its demand with them. */
     island->past_demand = lesser_float(island->past_demand, ceiling);

@@ -109,7 +109,7 @@ static bool solve_plan(World *world, Stage *stage, int stiffening) {
     run.watched_row = watched_row(world);
     end_phase(world, PHYS2D_PHASE_PREPARE);
     for (int i = 0; i < steps; i++) {
-        if (i % STEPS_PER_RESTART == 0) {
+        if (i > 0 && i % STEPS_PER_RESTART == 0) {
             over_bodies(&run, world->kernels->bodies->restart);
             run_schedule(world, &world->contact_schedule, world->kernels->contacts->warm_start);
         }

@@ -288,7 +288,13 @@ KERNEL void store_forces(const Solver *solver, Batch *batch, Lanes lanes, int ki
         if (group.kind == SPECIAL_SURFACE) EACH_BATCH(pass, SPECIAL_SURFACE)                       \
     }
 
-TASK(prepare)
+/* While the batch is at hand. */
+KERNEL void set_up(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
+    prepare(solver, batch, lanes, kind);
+    warm_start(solver, batch, lanes, kind);
+}
+
+TASK(set_up)
 TASK(warm_start)
 TASK(tally)
 TASK(store_forces)
@@ -296,7 +302,7 @@ TASK(store_forces)
 static size_t batch_size(int kind) { return size_of_kind(kind); }
 
 const ConstraintKernels OF_SET(contact_kernels) = {.batch_size = batch_size,
-                                                   .prepare = prepare_task,
+                                                   .prepare = set_up_task,
                                                    .warm_start = warm_start_task,
                                                    .aim = aim_task,
                                                    .relax = relax_task,

@@ -63,7 +63,7 @@ typedef struct {
     const Forecast *forecasts; /* one for each of `pieces` */
     Placement *placements;
     Bounds *bounds;
-    float lookahead;
+    float lookahead, margin; /* the margin as a share of the size */
 } Placing;
 
 /* What a contact carried when it was last solved. */
@@ -205,6 +205,12 @@ typedef struct {
     Row *totals; /* by contact: both normal impulses, friction and rolling */
     JointState *joints;
 } Solver;
+
+/* A direction in which two bodies push each other, and its moment arms about their centres. */
+typedef struct {
+    Vec direction;
+    double arm_a, arm_b;
+} Direction;
 
 typedef enum { ONE_POINT, TWO_POINTS, SPECIAL_SURFACE } ContactKind;
 /* A joint's kind is its phys2d_joint_type, or this: a revolute joint with nothing on its angle. */

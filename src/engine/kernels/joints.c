@@ -208,6 +208,10 @@ KERNEL Scales scales_of(const Batch *batch, bool angular) {
                    : (Scales){inverse->mass_a + inverse->mass_b, batch->size};
 }
 
+/* A body on a long arm answers a torque far less than its own inertia says, and a give reckoned
+ * from that would overshoot. */
+KERNEL Wide stable_response(Wide own, Wide through_locks) { return least(own, 4 * through_locks); }
+
 /* The speed that draws an error toward the give that its load allows, negated. */
 KERNEL Wide mending(const Solver *solver, Wide error, Wide load, Wide size) {
     Wide speed = (solver->correction * solver->inverse_step) * (error + solver->compliance * load);
@@ -219,7 +223,8 @@ KERNEL Wide aim_limit(const Solver *solver, const Batch *batch, Wide speed, int 
     const Freedom *travel = &batch->travel;
     Wide held = batch->held.limit, value = batch->now.travel.value;
     Scales scales = scales_of(batch, kind == PHYS2D_REVOLUTE || kind == PHYS2D_WELD);
-    Wide load = scales.response * held, size = scales.size, room = JOINT_PUSH * size;
+    Wide load = stable_response(scales.response, travel->response) * held, size = scales.size,
+         room = JOINT_PUSH * size;
     Wide down = allowed_closing(solver, value - batch->lower, most(load, ZERO), room);
     Wide up = allowed_closing(solver, batch->upper - value, most(-load, ZERO), room);
     Wide stopped = most(held - travel->mass * (speed + down), ZERO) +
@@ -238,26 +243,37 @@ KERNEL Quad advanced(Quad travel, Quad velocity, float step) {
                   travel.z + step * velocity.z, ZERO};
 }
 
+/* Through a long arm, a small error of the warm start is a wild spin, whose chord means nothing. */
+KERNEL Both without_lock_speeds(const Batch *batch, Both velocity, Wide2 speeds) {
+    Impulses undo = {.lock = negate(times(batch->mass, speeds))};
+    apply(&velocity, &batch->inverse, wrench_for(batch, undo, FREE_HINGE));
+    return velocity;
+}
+
 /* Speeds are measured along the chord to where the drift would lead, so that swinging about an
  * anchor opens no gap. */
 KERNEL void aim(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
     Both travel = gather_both(solver->rows.travel, lanes);
     Both velocity = gather_both(solver->rows.velocity, lanes);
-    travel = (Both){advanced(travel.a, velocity.a, solver->step),
-                    advanced(travel.b, velocity.b, solver->step)};
+    Wide2 speeds = lock_speeds(batch, velocity);
+    Both allowed = without_lock_speeds(batch, velocity, speeds);
+    travel = (Both){advanced(travel.a, allowed.a, solver->step),
+                    advanced(travel.b, allowed.b, solver->step)};
     JointGeometry next = geometry_after(batch, travel, kind);
     Wide2 error = {batch->now.lock[0].value, batch->now.lock[1].value};
     Scales first = scales_of(batch, false), second = scales_of(batch, kind == PHYS2D_PRISMATIC);
     Wide2 excess = scale(sub((Wide2){next.lock[0].value, next.lock[1].value}, error),
                          splat(solver->inverse_step));
-    if (!solver->along_chords) excess = lock_speeds(batch, velocity);
+    excess = solver->along_chords ? add(speeds, sub(excess, lock_speeds(batch, allowed))) : speeds;
+    if (kind == PHYS2D_PRISMATIC)
+        second.response = stable_response(second.response, inverse_or_zero(batch->mass.yy));
     excess.x += mending(solver, error.x, first.response * batch->held.lock.x, first.size);
     excess.y += mending(solver, error.y, second.response * batch->held.lock.y, second.size);
     Impulses change = {.lock = negate(times(batch->mass, excess))};
     if (kind != FREE_HINGE) {
         Wide chord = (next.travel.value - batch->now.travel.value) * solver->inverse_step;
         Wide speed = drive(solver, batch, velocity, &change);
-        if (solver->along_chords) speed += chord - along(batch->now.travel.row, velocity);
+        if (solver->along_chords) speed += chord - along(batch->now.travel.row, allowed);
         change.limit = aim_limit(solver, batch, speed, kind);
     }
     commit(solver, batch, &velocity, change, 1, kind);
@@ -323,6 +339,27 @@ TASK(aim)
 TASK(relax)
 TASK(store_forces)
 
+static Direction direction_in(const Jacobian *row, size_t lane, double sign) {
+    return (Direction){{sign * row->direction.x[lane], sign * row->direction.y[lane]},
+                       sign * row->a[lane],
+                       sign * row->b[lane]};
+}
+
+static int held_directions(const Group *group, size_t lane, Direction held[3], bool *stop) {
+    const Batch *batch =
+        (void *)((char *)group->batches + lane / WIDTH * size_of_kind(group->kind));
+    lane %= WIDTH;
+    held[0] = direction_in(&batch->now.lock[0].row, lane, 1);
+    held[1] = direction_in(&batch->now.lock[1].row, lane, 1);
+    *stop = false;
+    if (group->kind == FREE_HINGE) return 2;
+    float limit = batch->held.limit[lane];
+    bool fixed = batch->lower[lane] == batch->upper[lane];
+    *stop = !fixed && limit != 0;
+    held[2] = direction_in(&batch->now.travel.row, lane, *stop && limit < 0 ? -1 : 1);
+    return fixed || *stop ? 3 : 2;
+}
+
 static size_t batch_size(int kind) { return size_of_kind(kind); }
 
 const ConstraintKernels OF_SET(joint_kernels) = {.batch_size = batch_size,
@@ -331,4 +368,5 @@ const ConstraintKernels OF_SET(joint_kernels) = {.batch_size = batch_size,
                                                  .aim = aim_task,
                                                  .relax = relax_task,
                                                  .store = store_forces_task,
+                                                 .held_directions = held_directions,
                                                  .relinearise = relinearise_task};

@@ -13,8 +13,12 @@ typedef struct {
 /* Each Task takes a Group, and counts batches. */
 typedef struct {
     size_t (*batch_size)(int kind);
-    Task prepare, warm_start, aim, relax, store;
-    Task tally;       /* contacts only */
+    Task prepare; /* for contacts, also the first warm start */
+    Task warm_start, aim, relax, store;
+    Task tally; /* contacts only */
+    /* Joints only: the directions that one lane now holds. With `stop` set, the last can
+     * only push. */
+    int (*held_directions)(const Group *group, size_t lane, Direction held[3], bool *stop);
     Task relinearise; /* joints only; also warm-starts */
 } ConstraintKernels;
 

@@ -1,8 +1,6 @@
 /* Puts moving pieces in the world, with bounds that hold them for the time to be looked ahead. */
 #include "engine/kernels/set.h"
 
-/* Contacts are kept across a gap of this share of a piece's size. */
-#define MARGIN 0.02F
 /* A moving piece may be stopped, or follow one that is: it looks as far as it moves, up to this. */
 #define SPEED_MARGIN 0.25F
 
@@ -19,7 +17,7 @@ KERNEL void place_batch(const Placing *placing, const int32_t *turns, const int3
     Wide2 offset = rotate(first_two(own), rotation), rest = add(last_two(body), offset);
     Wide2 sweep = scale(first_two(motion), splat(placing->lookahead));
     Wide travel = least(most(magnitude(sweep.x), magnitude(sweep.y)), SPEED_MARGIN * size);
-    Wide margin = keep(pushable & (splat(placing->lookahead) > 0), MARGIN * size + fall + travel);
+    Wide margin = keep(pushable, placing->margin * size + fall + travel);
     SCATTER(placing->placements, x, pieces, (Quad){body.x, body.y, rest.x, rest.y});
     SCATTER(placing->placements, velocity_x, pieces, (Quad){motion.x, motion.y, motion.z, radius});
     SCATTER(placing->placements, cosine, pieces,

@@ -7,6 +7,9 @@
 /* A sliver's tolerances follow these shares of its body's widest piece, and of its own length. */
 #define SLIVER_OF_WIDEST 0.25F
 #define SLIVER_OF_EXTENT 0.04F
+/* A dynamic segment collides as a thin capsule: a bare one would sink through another and be on
+ * neither side. A share of its size. */
+#define SEGMENT_SKIN 0.02
 /* Keeps a piece's index within a pair's key. */
 #define MAX_PIECES (1 << 28)
 
@@ -212,10 +215,12 @@ static bool is_box(const Hull *hull) {
 static void tabulate_solid(Model *model, size_t index) {
     const Piece *piece = &model->solids.items[index];
     const phys2d_material *material = material_of(model, piece);
+    bool bare = piece->vertex_count == 2 && piece->radius == 0 && is_dynamic(model, piece->body);
+    double radius = bare ? SEGMENT_SKIN * piece->size : piece->radius;
     model->body_of_solid.items[index] = piece->body;
     model->solid_rows.items[index] =
         (PieceRows){(float)piece->center.x, (float)piece->center.y,
-                    (float)piece->radius,   piece->size,
+                    (float)radius,          piece->size,
                     piece->half_x,          piece->half_y,
                     piece->reach,           model->bodies.items[piece->body].inverse_mass};
     model->solid_cores.items[index] = (PieceCore){
