@@ -56,7 +56,8 @@ static void cap_speeds(World *world, const Stage *stage) {
     }
 }
 
-/* Moves the stage's bodies from its start to its end. */
+/* Moves the stage's bodies from its start to its end: the fast ones by calling itself for each
+ * half. */
 static bool advance(World *world, Stage *stage) {
     const phys2d_solver *settings = &world->model->solver;
     bool substeps = settings->kind == PHYS2D_SUBSTEP;

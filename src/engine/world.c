@@ -101,6 +101,7 @@ phys2d_world *phys2d_world_create(const phys2d_model *model, const phys2d_option
     World *world = new_world(model, options ? options : &defaults, error);
     if (!world) return NULL;
     world->gravity = model->gravity;
+    world->has_slept = model->has_sleepers;
     memcpy(world->motion, model->start.items, model->bodies.count * sizeof(Motion));
     for (int32_t i = 0; i < (int32_t)model->bodies.count; i++) {
         const BodyDetail *detail = &model->details.items[i];
@@ -128,6 +129,7 @@ phys2d_world *phys2d_world_copy(const phys2d_world *world, const phys2d_options 
     copy->next_spawn = world->next_spawn;
     copy->statistics = world->statistics;
     copy->joints_solved = world->joints_solved;
+    copy->has_slept = world->has_slept;
     copy->any_waking = world->any_waking;
     memcpy(copy->waking, world->waking, (size_t)model->dynamic_count * sizeof(bool));
     memcpy(copy->motion, world->motion, model->bodies.count * sizeof(Motion));
@@ -149,8 +151,6 @@ static void free_stage(Stage *stage) {
     array_free(&stage->pieces);
     array_free(&stage->near.unindexed);
     index_free(&stage->near.index);
-    array_free(&stage->lent_pairs);
-    array_free(&stage->lent_joints);
 }
 
 void phys2d_world_free(phys2d_world *world) {

@@ -54,8 +54,6 @@ typedef struct {
     IndexArray pieces; /* theirs, and those of the kinematic bodies */
     LinkArray joints;
     PairList near;
-    PairArray lent_pairs; /* forces as they were when the stage above handed them down */
-    ARRAY(JointForces) lent_joints;
 } Stage;
 
 /* What a stage does with a body: 0 to MAX_STIFFENING is solve it, with that stiffening. */
@@ -133,13 +131,13 @@ typedef struct {
     bool touching; /* otherwise only near enough to go on counting as a touch */
 } Touch;
 
-/* One share of the search for new pairs, on a cache line of its own. */
+/* One share of the search for new pairs, padded off its neighbours' cache lines. */
 typedef struct {
     IndexArray hits;
     KeyedArray found;
     int32_t last; /* the piece last searched around */
     bool failed, crowded;
-    char padding[74];
+    char padding[64];
 } Search;
 
 enum { SEARCHES = 8 };
@@ -193,7 +191,7 @@ struct phys2d_world {
     uint8_t *plan;
     uint8_t *alarm; /* all CALM between stages */
     bool *waking;
-    bool any_waking;
+    bool any_waking, has_slept;
     atomic_bool suspect; /* some body may have stopped being finite */
     /* By piece. */
     Placement *placements;

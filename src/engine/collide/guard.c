@@ -6,7 +6,7 @@
  * was surprised, or pressed against something that cannot be pushed. */
 #include "engine/collide/collide.h"
 
-/* As shares of the body's size. */
+/* As a share of the piece's size. */
 #define SKIN 0.1 /* a centre is stopped this far outside */
 
 enum { MAX_TRACE_ROUNDS = 16 };

@@ -91,6 +91,7 @@ static bool search_around(const Update *update, int32_t stray, Search *search) {
     }
     for (size_t i = 0; i < hits->count; i++) {
         int32_t other = hits->items[i];
+        /* It has had its own turn, or the two were neighbours already. */
         int known = (world->marked[other] & (other <= stray)) +
                     bounds_overlap(&old_box, &world->was_padded[other]);
         if (!known && bounds_overlap(&box, &update->bounds[other]) &&
@@ -124,7 +125,8 @@ static void search_shares(void *context, size_t begin, size_t end) {
 
 static bool refuse_crowd(World *world, int32_t piece) {
     refuse(&world->error, PHYS2D_TOO_MANY_PAIRS, NULL,
-           "too many pairs of shapes are near each other");
+           "too many pairs of shapes are near each other (over 1,000,000, plus 64 a shape): spread "
+           "the bodies out, or filter them");
     world->error.body =
         world->model->details.items[world->model->body_of_solid.items[piece]].source;
     return false;

@@ -146,7 +146,9 @@ void spawn_bodies(World *world) {
     for (; world->next_spawn < spawns->count; world->next_spawn++) {
         Keyed spawn = spawns->items[world->next_spawn];
         if (spawn.key > (uint64_t)world->frame) break;
-        disturb(world, spawn.value);
+        /* One that is awake wakes what it touches, as any body does. */
+        if (!is_dynamic(world->model, spawn.value)) disturb(world, spawn.value);
+        note_change_of_cast(world);
         world->status[spawn.value].alive = true;
     }
 }

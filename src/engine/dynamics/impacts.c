@@ -19,12 +19,28 @@ typedef struct {
     double speed, time;
 } Landing;
 
+/* A speed as the step begins, and what half the step adds to it. */
+typedef struct {
+    double speed, gain;
+} Course;
+
+/* The kick also holds the last step's contact forces, which may be a blow that is already over. It
+ * is believed only as far as outside forces could go, or a bounce could throw back what never came.
+ */
+static inline Course course_of(const Solver *solver, const LoneContact *lone, int which) {
+    const BodyRows *rows = &solver->rows;
+    Row a = rows->push[lone->a], b = rows->push[lone->b];
+    double kick = lone_along(rows->kick, lone, which),
+           most = fabsf(a.x) + fabsf(a.y) + fabsf(b.x) + fabsf(b.y);
+    return (Course){lone_along(rows->velocity, lone, which) - kick, clamp(kick, -most, most)};
+}
+
 /* Speed 0 where the point does not bounce in this step. */
 static Landing landing_of(const Solver *solver, const LoneContact *lone, int point, double slack) {
     double gap = lone->contact->gap[point] + lone_along(solver->rows.travel, lone, point);
-    double mean = lone_along(solver->rows.velocity, lone, point);
+    Course course = course_of(solver, lone, point);
+    double gain = course.gain, closing = -course.speed, mean = course.speed + gain;
     if (mean >= 0 || gap + mean * solver->step >= slack) return (Landing){0, INFINITY};
-    double gain = lone_along(solver->rows.kick, lone, point), closing = gain - mean;
     Landing landing = {closing, 0};
     if (gap > 0) {
         landing.speed = sqrt(greater(closing * closing - 4 * gain * solver->inverse_step * gap, 0));
@@ -53,8 +69,9 @@ static void bounce(World *world, const Solver *solver, const LoneContact *lone,
     bool braced = brace_blow(world, solver, lone, impulses, time);
     if (!braced) strike(solver, lone, impulses, time);
     if (lone->friction > 0) {
-        double slip = lone_along(rows->velocity, lone, TANGENT) - lone->belt_speed +
-                      lone_along(rows->kick, lone, TANGENT) * (2 * time * solver->inverse_step - 1);
+        Course course = course_of(solver, lone, TANGENT);
+        double slip =
+            course.speed + course.gain * 2 * time * solver->inverse_step - lone->belt_speed;
         double bound = lone->friction * (impulses[0] + impulses[1]);
         impulses[TANGENT] =
             clamp(-slip / lone_coupling(rows->inverse, lone, TANGENT, TANGENT), -bound, bound);

@@ -1,11 +1,14 @@
 /* The textbook solver: integrate, detect, pass over the contacts `iterations` times, deepest first,
- * and push apart what still overlaps. */
+ * and push apart what still overlaps. Joints are passed over with the contacts, and then closed. */
 #include "engine/dynamics/lone.h"
 #include "engine/report/report.h"
 
 #include <string.h>
 
 enum { ROLLING = 3 };
+
+/* In radians: a correction is linear, and holds only for a small turn. */
+#define MOST_TURN 0.25
 
 void integrate_by_euler(World *world, const Stage *stage) {
     double time = stage->duration;
@@ -161,26 +164,29 @@ static void finish_contact(World *world, const Solver *solver, const LoneContact
     b->y += inverse_b * push * lone->contact->normal_y;
 }
 
-/* The same passes again, on velocities that start from rest and last for this step alone. */
-static bool correct_joints(World *world, const Stage *stage, Solver solver) {
-    if (world->joint_schedule.link_count == 0) return true;
+/* One pass from rest, whose velocities move the bodies and are then forgotten. */
+static bool correct_joints(World *world, const Stage *stage, const Solver *solver) {
+    if (!load_joints(world, stage, solver, true)) return false;
+    memset(solver->rows.velocity, 0, world->row_count * sizeof(Row));
+    run_schedule(world, &world->joint_schedule, world->kernels->joints->aim);
+    for (size_t row = 0; row < world->solved.count; row++) {
+        Motion *motion = &world->motion[world->solved.items[row]];
+        Row speed = solver->rows.velocity[row];
+        motion->position = vec_add_scaled(motion->position, (Vec){speed.x, speed.y}, solver->step);
+        motion->angle += clamp((double)speed.z * solver->step, -MOST_TURN, MOST_TURN);
+    }
+    return true;
+}
+
+static bool close_joints(World *world, const Stage *stage, Solver solver) {
     solver.span = solver.carry = 0;
     solver.correction = (float)world->model->solver.correction;
     solver.recovery = solver.joint_recovery = solver.inverse_step;
     solver.tally = false;
-    solver.along_chords = true;
-    if (!load_rows(world, stage, 0, &solver) || !load_joints(world, stage, &solver, true)) {
-        return false;
-    }
-    memset(solver.rows.velocity, 0, world->row_count * sizeof(Row));
-    for (int pass = 0; pass < world->model->iterations; pass++) {
-        run_schedule(world, &world->joint_schedule, world->kernels->joints->aim);
-    }
-    for (size_t row = 0; row < world->solved.count; row++) {
-        Motion *motion = &world->motion[world->solved.items[row]];
-        Row speed = solver.rows.velocity[row];
-        motion->position = vec_add_scaled(motion->position, (Vec){speed.x, speed.y}, solver.step);
-        motion->angle += (double)speed.z * solver.step;
+    for (int pass = 0; world->joint_schedule.link_count > 0 && pass < world->model->iterations;
+         pass++) {
+        world->row_count = world->solved.count;
+        if (!correct_joints(world, stage, &solver)) return false;
     }
     return true;
 }
@@ -241,7 +247,7 @@ bool solve_by_impulses(World *world, Stage *stage) {
     run_schedule(world, &world->joint_schedule, world->kernels->joints->store);
     store_changes(world, &solver.rows);
     retrace_jointed(world, &solver);
-    bool done = report_touches(world, &solver) && correct_joints(world, stage, solver);
+    bool done = report_touches(world, &solver) && close_joints(world, stage, solver);
     for (size_t i = 0; i < world->solved.count; i++)
         check_arrival(world, world->solved.items[i], stage->duration);
     end_phase(world, PHYS2D_PHASE_INTEGRATE);

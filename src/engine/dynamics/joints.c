@@ -47,7 +47,9 @@ void set_up_joint(World *world, int32_t index) {
 
 Link link_of_joint(const World *world, int32_t index) {
     const Joint *joint = &world->model->joints.items[index];
-    bool free = joint->type == PHYS2D_REVOLUTE && !joint->has_limit && joint->hertz == 0 &&
+    /* A rod of no length has no direction, and is a hinge. */
+    bool pin = joint->type == PHYS2D_DISTANCE && joint->length < 1e-4 * joint->size;
+    bool free = (joint->type == PHYS2D_REVOLUTE || pin) && !joint->has_limit && joint->hertz == 0 &&
                 world->joints[index].motor_most == 0;
     return (Link){
         .item = index, .a = joint->a, .b = joint->b, .group = free ? FREE_HINGE : (int)joint->type};

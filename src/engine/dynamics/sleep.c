@@ -8,6 +8,8 @@
  * which damping counts as having stopped it. */
 #define STEADY 0.25
 #define SPENT 0.01
+/* A sleeper within this share of its size of something may be leaning on it. */
+#define BESIDE 0.1
 
 static double speed_of(Vec velocity, double spin, const Body *body) {
     double reach = body->radius;
@@ -103,7 +105,7 @@ static bool fall_asleep(World *world, int32_t body) {
     }
     motion->velocity = (Vec){0, 0};
     motion->spin = 0;
-    world->status[body].asleep = world->roster_stale = true;
+    world->status[body].asleep = world->has_slept = world->roster_stale = true;
     world->status[body].island = world->island_of[body];
     return list_pieces(world->model, body, &world->hits) &&
            report_body_event(world, PHYS2D_SLEEP, body);
@@ -150,29 +152,37 @@ void mark_touched_sleepers(World *world, const Stage *stage) {
     }
 }
 
-static Bounds bounds_of_body(const World *world, int32_t body) {
+static Rounded piece_now(const World *world, const Piece *piece) {
+    const Motion *motion = &world->motion[piece->body];
+    return posed_piece(world->model, piece, motion->position, phys2d_direction(motion->angle));
+}
+
+static void mark_if_beside(World *world, const Piece *sleeper, int32_t body) {
     const Model *model = world->model;
-    const Motion *motion = &world->motion[body];
     Span solids = model->bodies.items[body].solids;
-    Bounds bounds = EMPTY_BOUNDS;
+    Rounded lying = piece_now(world, sleeper);
     for (int32_t i = solids.first; i < solids.first + solids.count; i++) {
-        Rounded posed = posed_piece(model, &model->solids.items[i], motion->position,
-                                    phys2d_direction(motion->angle));
-        bounds = bounds_union(bounds, bounds_of(&posed));
+        Rounded other = piece_now(world, &model->solids.items[i]);
+        if (pieces_collide(model, sleeper, &model->solids.items[i]) &&
+            rounded_separation(&lying, &other).distance < BESIDE * sleeper->size) {
+            mark_to_wake(world, sleeper->body);
+            return;
+        }
     }
-    return bounds;
 }
 
 void mark_neighbours(World *world, int32_t body) {
     const Model *model = world->model;
-    if (!model->solver.sleep && !model->has_sleepers) return;
-    Bounds bounds = bounds_of_body(world, body);
+    if (!world->has_slept) return;
+    Vec place = world->motion[body].position;
     for (int32_t i = 0; i < model->dynamic_solid_count; i++) {
         const Piece *piece = &model->solids.items[i];
-        if (!world->status[piece->body].asleep) continue;
-        Bounds near = bounds_around(world->motion[piece->body].position,
-                                    piece->reach + piece->radius + 0.1 * piece->size);
-        if (bounds_overlap(&near, &bounds)) mark_to_wake(world, piece->body);
+        const BodyStatus *status = &world->status[piece->body];
+        if (!status->asleep || world->waking[status->island]) continue;
+        double reach =
+            model->bodies.items[body].radius + piece->reach + piece->radius + piece->size;
+        Vec between = vec_sub(world->motion[piece->body].position, place);
+        if (vec_dot(between, between) < reach * reach) mark_if_beside(world, piece, body);
     }
     for (size_t i = 0; i < model->joints.count; i++) {
         const Joint *joint = &model->joints.items[i];

@@ -8,12 +8,12 @@
 #include "engine/dynamics/dynamics.h"
 
 /* An island of up to this many bodies gets every halving that it asks for. */
-#define UNRATIONED_BODIES 128.0F
+#define FREELY_SPLIT_BODIES 128.0F
 /* What is struck can fly off at up to twice the speed of the blow. */
-#define REACH_PER_HASTE 1.0F
+#define REACH_PER_HASTE (2 * STAGE_TRAVEL)
 
 static bool earns_split(const Island *island) {
-    return island->haste > greater_float(1, (float)island->bodies / UNRATIONED_BODIES);
+    return island->haste > greater_float(1, (float)island->bodies / FREELY_SPLIT_BODIES);
 }
 
 /* A body that a fast one could reach by rebounding must go through the same stages. */
@@ -118,22 +118,20 @@ static bool is_deferred(const World *world, int32_t a, int32_t b) {
 }
 
 static bool hand_down_forces(World *world, Stage *stage, Stage *below) {
-    below->lent_pairs.count = below->near.pairs.count = 0;
+    below->near.pairs.count = 0;
     for (size_t i = 0; i < world->links.count; i++) {
         const Link *link = &world->links.items[i];
         if (!is_deferred(world, link->a, link->b)) continue;
         Pair *pair = &stage->near.pairs.items[world->contacts.items[link->item].pair];
-        if (!array_push(&below->lent_pairs, *pair) || !array_push(&below->near.pairs, *pair)) {
+        if (!array_push(&below->near.pairs, *pair)) {
             return false;
         }
         pair->forces = (ContactForces){0};
     }
-    below->joints.count = below->lent_joints.count = 0;
+    below->joints.count = 0;
     for (size_t i = 0; i < stage->joints.count; i++) {
         const Link *joint = &stage->joints.items[i];
-        if (is_deferred(world, joint->a, joint->b) &&
-            !(array_push(&below->joints, *joint) &&
-              array_push(&below->lent_joints, world->joints[joint->item].forces))) {
+        if (is_deferred(world, joint->a, joint->b) && !array_push(&below->joints, *joint)) {
             return false;
         }
     }
@@ -184,37 +182,12 @@ static bool insert_pairs(PairArray *pairs, const PairArray *more) {
     return true;
 }
 
-/* A force that rose below may be a blow, which would do twice as much in a step twice as long. So
- * half of any rise is believed: a steady load soon catches up. */
-static float believed(float now, float lent) {
-    return fabsf(now) > fabsf(lent) ? (now + lent) / 2 : now;
-}
-
-static void temper_contact(ContactForces *forces, const Pair *lent) {
-    float force = normal_force(forces);
-    float share = believed(force, lent ? normal_force(&lent->forces) : 0) / force;
-    forces->normal[0] *= share;
-    forces->normal[1] *= share;
-    forces->friction *= share;
-    forces->rolling *= share;
-}
-
-static void temper_joint(JointForces *forces, const JointForces *lent) {
-    forces->lock[0] = believed(forces->lock[0], lent->lock[0]);
-    forces->lock[1] = believed(forces->lock[1], lent->lock[1]);
-    forces->limit = believed(forces->limit, lent->limit);
-}
-
 bool take_back(World *world, Stage *stage, const Stage *below) {
-    for (size_t i = 0; i < below->joints.count; i++) {
-        temper_joint(&world->joints[below->joints.items[i].item].forces,
-                     &below->lent_joints.items[i]);
-    }
     world->spare_pairs.count = 0;
     for (size_t i = 0; i < below->near.pairs.count; i++) {
         Pair pair = below->near.pairs.items[i];
         if (!(normal_force(&pair.forces) > 0)) continue;
-        temper_contact(&pair.forces, find_pair(&below->lent_pairs, pair.key));
+
         Pair *known = find_pair(&stage->near.pairs, pair.key);
         if (known) *known = pair;
         if (!known && !array_push(&world->spare_pairs, pair)) return false;

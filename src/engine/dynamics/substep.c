@@ -10,6 +10,9 @@
 /* Less for joints, whose arms can turn a slow pull into a fast throw. */
 #define JOINT_RECOVERY_PER_STAGE 0.15
 
+/* In frames: a jam pushes no harder than would throw a body its own size in this time. */
+#define JAMMING 0.5
+
 /* The kick is rebuilt from the contacts this often, before rounding can build up in it. */
 enum { STEPS_PER_RESTART = 8, ROW_PAIRS_GRAIN = 400 };
 
@@ -96,6 +99,7 @@ static bool solve_plan(World *world, Stage *stage, int stiffening) {
                           .compliance = (float)(COMPLIANCE * step),
                           .recovery = (float)(RECOVERY_PER_STAGE / stage->duration),
                           .joint_recovery = (float)(JOINT_RECOVERY_PER_STAGE / stage->duration),
+                          .jamming = (float)(JAMMING * world->model->dt),
                           .along_chords = true,
                           .tally = true}};
     pose_joints(world, world->motion, stage->start);

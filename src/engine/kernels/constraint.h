@@ -76,18 +76,32 @@ KERNEL void apply(Both *velocity, const Inverses *inverse, Wrench wrench) {
 
 /* An error of more than this share of a size is mended no faster for it. */
 #define DEEP 0.125F
+/* No load short of a jam gets more give than this share of a size. */
+#define MOST_GIVE 0.2F
+#define UNPROVEN_GIVE 0.004F
 
 /* The fastest that a gap may close in this step; negative where it must open.
  *
  * An open gap may close exactly. An overlap is drawn toward a small give, in proportion to `load`,
  * the speed that the impulse makes. That give is what damps a tall stack; as it never exceeds twice
- * the overlap, a first touch is rigid. */
+ * the overlap, a first touch is rigid. A jam, which no force would open, is pushed no harder than
+ * `jamming` allows: that force would be let loose when it slipped. */
 KERNEL Wide allowed_closing(const Solver *solver, Wide gap, Wide load, Wide size) {
     Wide depth = most(-gap, ZERO);
-    Wide give = least(solver->compliance * load, least(depth + depth, 0.2F * size));
+    Wide give = most(least(solver->compliance * load, MOST_GIVE * size),
+                     depth * load * (solver->jamming / size));
+    give = least(give, depth + depth);
     Wide yielding = (solver->correction * solver->inverse_step) * (give - depth);
     return most(gap, ZERO) * solver->inverse_step +
            most(yielding, -solver->recovery * least(depth, DEEP * size));
+}
+
+/* The share of a stored force to start from. A load that lasts has pressed its give into the error.
+ * One that has not was a blow, perhaps in far smaller steps, and would be struck all over again. */
+KERNEL Wide credible_share(const Solver *solver, Wide load, Wide error, Wide size) {
+    Wide share = (error + error + UNPROVEN_GIVE * size) / (solver->compliance * load);
+    return least(pick(error > MOST_GIVE / 2 * size, size / (solver->jamming * load), share),
+                 splat(1));
 }
 
 /* For turning a pass over one batch into a Task. The loop is given copies named `group` and

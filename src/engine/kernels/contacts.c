@@ -85,18 +85,6 @@ static void prepare_surfaces(const Solver *solver, Batch *batch, const int32_t *
     batch->rolling_mass = inverse_or_zero(batch->inverse.inertia_a + batch->inverse.inertia_b);
 }
 
-/* Nothing slows a kinematic body. A contact that it crushes must go on giving, or the force would
- * grow without bound and fire the victim out. */
-KERNEL Wide leeway_of(const Solver *solver, const Inverses *inverse, Lanes lanes) {
-    if (solver->model->moving_count == solver->model->dynamic_count) return splat(1);
-    Both velocity = gather_both(solver->rows.velocity, lanes);
-    Mask drives_a =
-        (inverse->mass_a == 0) & ((velocity.a.x != 0) | (velocity.a.y != 0) | (velocity.a.z != 0));
-    Mask drives_b =
-        (inverse->mass_b == 0) & ((velocity.b.x != 0) | (velocity.b.y != 0) | (velocity.b.z != 0));
-    return pick(drives_a | drives_b, splat(16), splat(1));
-}
-
 KERNEL void prepare(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
     /* One colour's contacts lie far apart. The schedule keeps lanes to spare beyond its last. */
     UNROLLED for (int lane = 0; lane < WIDTH; lane++) {
@@ -115,17 +103,21 @@ KERNEL void prepare(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
     batch->inverse = gather_inverses(solver->rows.inverse, lanes);
     batch->lever_a = levers.x;
     batch->lever_b = levers.y;
-    batch->size = levers.z * leeway_of(solver, &batch->inverse, lanes);
+    batch->size = levers.z;
     batch->friction = GATHER(solver->pairs, key, pairs).z;
     batch->friction_mass = 1 / response_of(&batch->inverse, levers.x, levers.y);
-    batch->friction_impulse = forces.z * solver->span;
-    Wide2 carried = scale(first_two(forces), splat(solver->span));
+    Wide load = (forces.x + most(forces.y, ZERO)) * solver->span *
+                (batch->inverse.mass_a + batch->inverse.mass_b);
+    Wide span =
+        solver->span * credible_share(solver, load, most(-least(plane.z, plane.w), ZERO), levers.z);
+    batch->friction_impulse = forces.z * span;
+    Wide2 carried = scale(first_two(forces), span);
     batch->point[0] =
         point_from(&batch->inverse, first_two(arms), plane.z, carried.x + most(carried.y, ZERO));
     if (kind != ONE_POINT) prepare_second_point(batch, arms, plane.w, carried);
     if (kind == SPECIAL_SURFACE) {
         prepare_surfaces(solver, batch, pairs);
-        batch->rolling_impulse = forces.w * solver->span;
+        batch->rolling_impulse = forces.w * span;
     }
 }
 

@@ -112,9 +112,9 @@ typedef struct {
         float a, b;
     } arm[2];
     float lever_a, lever_b, size;
-    float haste;  /* how many stages its motion asks for */
-    float strain; /* its load as an acceleration, over its size; negative if only foreseen */
-    int32_t a, b, pair;
+    float haste;        /* how many stages its motion asks for; negative if it cannot matter */
+    float strain;       /* its load as an acceleration, over its size; negative if only foreseen */
+    int32_t a, b, pair; /* a and b: bodies, though pieces until the contact is kept */
 } Contact;
 
 static inline int point_count(const Contact *contact) {
@@ -197,6 +197,7 @@ typedef struct {
     float compliance; /* the give for each unit of speed that an impulse makes */
     float recovery,
         joint_recovery; /* the most of an error that a second may remove, however small the steps */
+    float jamming;      /* a load of one size in this time is the most that an error calls up */
     bool along_chords;  /* joints aim at where the drift leads, and not along their tangents */
     bool tally;         /* joints add this pass to their impulses */
     const Model *model;

@@ -9,6 +9,8 @@
 
 /* Joints may close an error this many times faster than contacts may part. */
 #define JOINT_PUSH 5.0F
+/* A joint that is open by more than its size over this is drawn shut ever more gently. */
+#define TORN 100.0F
 
 typedef struct {
     Wide xx, xy, yy;
@@ -112,6 +114,37 @@ KERNEL void prepare_freedoms(const Solver *solver, Batch *batch, Lanes lanes, Wi
     batch->held.motor = GATHER(solver->joints, motor_force, lanes.items).x * solver->carry;
 }
 
+/* What a coordinate's give and tolerance follow. The arms are left out: through a long one, the lag
+ * of a turning force would act as a brake. */
+typedef struct {
+    Wide response, size;
+} Scales;
+
+KERNEL Scales scales_of(const Batch *batch, bool angular) {
+    const Inverses *inverse = &batch->inverse;
+    return angular ? (Scales){inverse->inertia_a + inverse->inertia_b, splat(1)}
+                   : (Scales){inverse->mass_a + inverse->mass_b, batch->size};
+}
+
+KERNEL bool turns(int kind) { return kind == PHYS2D_REVOLUTE || kind == PHYS2D_WELD; }
+
+KERNEL Wide credible(const Solver *solver, Wide impulse, Wide error, Scales scales) {
+    return impulse * credible_share(solver, scales.response * magnitude(impulse), magnitude(error),
+                                    2 * scales.size);
+}
+
+KERNEL void doubt_forces(const Solver *solver, Batch *batch, int kind) {
+    Impulses *held = &batch->held;
+    const Coordinate *lock = batch->now.lock;
+    held->lock.x = credible(solver, held->lock.x, lock[0].value, scales_of(batch, false));
+    held->lock.y =
+        credible(solver, held->lock.y, lock[1].value, scales_of(batch, kind == PHYS2D_PRISMATIC));
+    if (kind == FREE_HINGE) return;
+    Wide value = batch->now.travel.value,
+         beyond = most(most(batch->lower - value, value - batch->upper), ZERO);
+    held->limit = credible(solver, held->limit, beyond, scales_of(batch, turns(kind)));
+}
+
 /* A stiffness that followed the pose would not keep the spring's energy. */
 KERNEL void prepare_spring(const Solver *solver, Batch *batch, Lanes lanes, Quad own) {
     Quad drive = GATHER(solver->joints, frequency, lanes.items);
@@ -142,6 +175,7 @@ KERNEL void prepare(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
         prepare_freedoms(solver, batch, lanes, rotation_a);
     }
     linearise(batch, (Both){0}, kind);
+    doubt_forces(solver, batch, kind);
     if (kind != FREE_HINGE) prepare_spring(solver, batch, lanes, own);
 }
 
@@ -196,25 +230,15 @@ KERNEL void commit(const Solver *solver, Batch *batch, Both *velocity, Impulses 
     if (solver->tally) batch->sum = add_wrenches(batch->sum, wrench_for(batch, whole, kind));
 }
 
-/* What a coordinate's give and tolerance follow. The arms are left out: through a long one, the lag
- * of a turning force would act as a brake. */
-typedef struct {
-    Wide response, size;
-} Scales;
-
-KERNEL Scales scales_of(const Batch *batch, bool angular) {
-    const Inverses *inverse = &batch->inverse;
-    return angular ? (Scales){inverse->inertia_a + inverse->inertia_b, splat(1)}
-                   : (Scales){inverse->mass_a + inverse->mass_b, batch->size};
-}
-
 /* A body on a long arm answers a torque far less than its own inertia says, and a give reckoned
  * from that would overshoot. */
 KERNEL Wide stable_response(Wide own, Wide through_locks) { return least(own, 4 * through_locks); }
 
 /* The speed that draws an error toward the give that its load allows, negated. */
 KERNEL Wide mending(const Solver *solver, Wide error, Wide load, Wide size) {
-    Wide speed = (solver->correction * solver->inverse_step) * (error + solver->compliance * load);
+    Wide share = magnitude(error) / size;
+    Wide compliance = most(splat(solver->compliance), solver->jamming * share * (1 + TORN * share));
+    Wide speed = (solver->correction * solver->inverse_step) * (error + compliance * load);
     Wide fastest = solver->joint_recovery * least(magnitude(error), (JOINT_PUSH * DEEP) * size);
     return pick(error > 0, least(speed, fastest), pick(error < 0, most(speed, -fastest), speed));
 }
@@ -222,7 +246,7 @@ KERNEL Wide mending(const Solver *solver, Wide error, Wide load, Wide size) {
 KERNEL Wide aim_limit(const Solver *solver, const Batch *batch, Wide speed, int kind) {
     const Freedom *travel = &batch->travel;
     Wide held = batch->held.limit, value = batch->now.travel.value;
-    Scales scales = scales_of(batch, kind == PHYS2D_REVOLUTE || kind == PHYS2D_WELD);
+    Scales scales = scales_of(batch, turns(kind));
     Wide load = stable_response(scales.response, travel->response) * held, size = scales.size,
          room = JOINT_PUSH * size;
     Wide down = allowed_closing(solver, value - batch->lower, most(load, ZERO), room);
@@ -250,6 +274,11 @@ KERNEL Both without_lock_speeds(const Batch *batch, Both velocity, Wide2 speeds)
     return velocity;
 }
 
+/* A chord across much of a turn would add energy; the tangent can only lose it. */
+KERNEL Wide gentle(const Solver *solver, Wide bend, Wide span) {
+    return keep(magnitude(bend) * solver->step < 0.03F * span, bend);
+}
+
 /* Speeds are measured along the chord to where the drift would lead, so that swinging about an
  * anchor opens no gap. */
 KERNEL void aim(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
@@ -264,7 +293,11 @@ KERNEL void aim(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
     Scales first = scales_of(batch, false), second = scales_of(batch, kind == PHYS2D_PRISMATIC);
     Wide2 excess = scale(sub((Wide2){next.lock[0].value, next.lock[1].value}, error),
                          splat(solver->inverse_step));
-    excess = solver->along_chords ? add(speeds, sub(excess, lock_speeds(batch, allowed))) : speeds;
+    Wide2 bends = sub(excess, lock_speeds(batch, allowed));
+    excess = speeds;
+    if (solver->along_chords)
+        excess = add(excess, (Wide2){gentle(solver, bends.x, batch->size),
+                                     gentle(solver, bends.y, batch->size)});
     if (kind == PHYS2D_PRISMATIC)
         second.response = stable_response(second.response, inverse_or_zero(batch->mass.yy));
     excess.x += mending(solver, error.x, first.response * batch->held.lock.x, first.size);
@@ -273,7 +306,10 @@ KERNEL void aim(const Solver *solver, Batch *batch, Lanes lanes, int kind) {
     if (kind != FREE_HINGE) {
         Wide chord = (next.travel.value - batch->now.travel.value) * solver->inverse_step;
         Wide speed = drive(solver, batch, velocity, &change);
-        if (solver->along_chords) speed += chord - along(batch->now.travel.row, allowed);
+        Wide bend = chord - along(batch->now.travel.row, allowed);
+        Wide span =
+            kind == PHYS2D_DISTANCE ? batch->now.travel.value + batch->start.length : batch->size;
+        if (solver->along_chords) speed += gentle(solver, bend, span);
         change.limit = aim_limit(solver, batch, speed, kind);
     }
     commit(solver, batch, &velocity, change, 1, kind);
@@ -307,7 +343,7 @@ KERNEL void store_forces(const Solver *solver, Batch *batch, Lanes lanes, int ki
                    held->spring * rate};
     SCATTER(solver->joints, forces, lanes.items, forces);
 
-    bool hinged = kind == FREE_HINGE || kind == PHYS2D_REVOLUTE || kind == PHYS2D_WELD;
+    bool hinged = kind == FREE_HINGE || turns(kind);
     Wide2 force = {forces.x, hinged ? forces.y : forces.z};
     Wide torque = hinged ? forces.z : forces.y;
     Both velocity = gather_both(solver->rows.velocity, lanes);

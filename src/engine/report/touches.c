@@ -61,7 +61,8 @@ static bool report_point(World *world, const Solver *solver, const LoneContact *
     int32_t a = pair_a(pair->key), b = pair_b(pair->key);
     double gap = contact->gap[point] + lone_along(solver->rows.travel, lone, point);
     double slip = lone_along(solver->rows.velocity, lone, TANGENT) - lone->belt_speed;
-    bool on_b = is_dynamic(world->model, contact->b);
+    /* On the body that moves less, since after a bounce the other has left. */
+    bool on_b = solver->rows.inverse[lone->b].x < solver->rows.inverse[lone->a].x;
     Row travel = solver->rows.travel[on_b ? lone->b : lone->a];
     phys2d_contact report = {.a = source_of(world, contact->a),
                              .b = source_of(world, contact->b),
