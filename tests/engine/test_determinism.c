@@ -189,6 +189,23 @@ START_TEST(the_order_of_bodies_and_joints_changes_no_bit) {
 }
 END_TEST
 
+/* Jams, bounces and joints together. Bar the blast and the turn of gravity, no frame may add as
+ * much as the heavy body gains in falling 2.5 m. */
+START_TEST(a_busy_scene_never_blows_up) {
+    for (uint64_t seed = 4; seed < 16; seed++) {
+        begin_busy_scene(PHYS2D_SUBSTEP, seed);
+        for (int i = 0; i < rig.scene.joint_count; i++) rig.joints[i].hertz *= (double)(seed % 2);
+        start_scene();
+        for (int frame = 0; frame < FRAMES; frame++) {
+            double energy = scene_totals().energy;
+            run_frames(1);
+            if (frame != 130 && frame != 170)
+                BETWEEN(scene_totals().energy - energy, -INFINITY, 60 * GRAVITY * 2.5);
+        }
+    }
+}
+END_TEST
+
 /* The world is replaced by its copy at every frame, so anything left out of one shows. */
 START_TEST(a_copy_at_any_frame_has_the_same_future) {
     FOR_EACH_SOLVER(solver) {
@@ -270,8 +287,8 @@ END_TEST
 /* The name is the one that ThreadSanitizer runs. */
 SUITE(threads, the_thread_count_changes_no_bit)
 
-SUITE(engine_determinism, instruction_sets_change_no_bit, broad_phases_change_no_bit,
-      recording_and_watching_change_no_bit, distant_bystanders_change_no_bit,
-      a_bystanders_material_changes_no_bit, the_order_of_bodies_and_joints_changes_no_bit,
-      a_copy_at_any_frame_has_the_same_future,
+SUITE(engine_determinism, a_busy_scene_never_blows_up, instruction_sets_change_no_bit,
+      broad_phases_change_no_bit, recording_and_watching_change_no_bit,
+      distant_bystanders_change_no_bit, a_bystanders_material_changes_no_bit,
+      the_order_of_bodies_and_joints_changes_no_bit, a_copy_at_any_frame_has_the_same_future,
       large_scenes_agree_across_instruction_sets_and_broad_phases)

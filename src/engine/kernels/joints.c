@@ -9,8 +9,8 @@
 
 /* Joints may close an error this many times faster than contacts may part. */
 #define JOINT_PUSH 5.0F
-/* A joint that is open by more than its size over this is drawn shut ever more gently. */
-#define TORN 100.0F
+/* And are pulled at most this share as hard as jammed contacts are pushed. */
+#define JOINT_JAM 0.25F
 
 typedef struct {
     Wide xx, xy, yy;
@@ -236,9 +236,11 @@ KERNEL Wide stable_response(Wide own, Wide through_locks) { return least(own, 4 
 
 /* The speed that draws an error toward the give that its load allows, negated. */
 KERNEL Wide mending(const Solver *solver, Wide error, Wide load, Wide size) {
-    Wide share = magnitude(error) / size;
-    Wide compliance = most(splat(solver->compliance), solver->jamming * share * (1 + TORN * share));
-    Wide speed = (solver->correction * solver->inverse_step) * (error + compliance * load);
+    /* A joint that cannot close must not be pulled ever harder. */
+    Wide felt = solver->jamming > 0
+                    ? within(error, size * (JOINT_JAM * solver->compliance / solver->jamming))
+                    : error;
+    Wide speed = (solver->correction * solver->inverse_step) * (felt + solver->compliance * load);
     Wide fastest = solver->joint_recovery * least(magnitude(error), (JOINT_PUSH * DEEP) * size);
     return pick(error > 0, least(speed, fastest), pick(error < 0, most(speed, -fastest), speed));
 }
