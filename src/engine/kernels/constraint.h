@@ -78,7 +78,9 @@ KERNEL void apply(Both *velocity, const Inverses *inverse, Wrench wrench) {
 #define DEEP 0.125F
 /* No load short of a jam gets more give than this share of a size. */
 #define MOST_GIVE 0.2F
+/* What a load is believed on trust: so much give, and this share of a jam. */
 #define UNPROVEN_GIVE 0.004F
+#define UNPROVEN_JAM 0.0625F
 
 /* The fastest that a gap may close in this step; negative where it must open.
  *
@@ -99,8 +101,9 @@ KERNEL Wide allowed_closing(const Solver *solver, Wide gap, Wide load, Wide size
 /* The share of a stored force to start from. A load that lasts has pressed its give into the error.
  * One that has not was a blow, perhaps in far smaller steps, and would be struck all over again. */
 KERNEL Wide credible_share(const Solver *solver, Wide load, Wide error, Wide size) {
-    Wide share = (error + error + UNPROVEN_GIVE * size) / (solver->compliance * load);
-    return least(pick(error > MOST_GIVE / 2 * size, size / (solver->jamming * load), share),
+    Wide jam = size / solver->jamming,
+         proven = (error + error + UNPROVEN_GIVE * size) / solver->compliance;
+    return least(pick(error > MOST_GIVE / 2 * size, jam, proven + UNPROVEN_JAM * jam) / load,
                  splat(1));
 }
 
