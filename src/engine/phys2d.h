@@ -313,6 +313,8 @@ void phys2d_world_free(phys2d_world *world);
 
 /* Advances one frame. After a failure the world can be read and freed, but not stepped. */
 bool phys2d_step(phys2d_world *world, phys2d_error *error);
+/* Whether the steps to come may use options.threads, as they do at first, or only the caller. */
+void phys2d_share_work(phys2d_world *world, bool share);
 int32_t phys2d_frame(const phys2d_world *world);
 
 typedef struct {

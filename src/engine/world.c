@@ -81,7 +81,7 @@ static World *new_world(const Model *model, const phys2d_options *options, phys2
     }
     world->options = *options;
     world->kernels = kernels_for(options->simd);
-    world->pool = pool_create(options->threads);
+    world->pool = world->own_pool = pool_create(options->threads);
     world->watched = options->watch < 0 ? -1 : model->body_of_source.items[options->watch];
     world->contact_schedule.kernels = world->kernels->contacts;
     world->joint_schedule.kernels = world->kernels->joints;
@@ -155,7 +155,7 @@ static void free_stage(Stage *stage) {
 
 void phys2d_world_free(phys2d_world *world) {
     if (!world) return;
-    pool_free(world->pool);
+    pool_free(world->own_pool);
     for (int depth = 0; depth <= MAX_DEPTH; depth++) free_stage(&world->stages[depth]);
     free_schedule(&world->contact_schedule);
     free_schedule(&world->joint_schedule);
@@ -186,6 +186,10 @@ void phys2d_world_free(phys2d_world *world) {
     array_free(&world->first_brace);
     free(world->block);
     free(world);
+}
+
+void phys2d_share_work(phys2d_world *world, bool share) {
+    world->pool = share ? world->own_pool : NULL;
 }
 
 int32_t phys2d_frame(const phys2d_world *world) { return world->frame; }
@@ -229,6 +233,6 @@ phys2d_ledger phys2d_get_ledger(const phys2d_world *world) { return world->ledge
 
 phys2d_statistics phys2d_get_statistics(const phys2d_world *world) {
     phys2d_statistics statistics = world->statistics;
-    statistics.threads = pool_threads_used(world->pool);
+    statistics.threads = pool_threads_used(world->own_pool);
     return statistics;
 }

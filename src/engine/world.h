@@ -160,7 +160,8 @@ struct phys2d_world {
     const Model *model;
     phys2d_options options;
     const Kernels *kernels;
-    Pool *pool;
+    Pool *own_pool;
+    Pool *pool; /* NULL while work is not shared */
     phys2d_error error;
 
     /* State, with the forces in stages[0]'s pairs. */

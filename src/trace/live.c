@@ -1,9 +1,14 @@
 #include "trace/live.h"
 
 #include "base/array.h"
+#include "base/clock.h"
 #include "base/text.h"
+#include "trace/pacer.h"
 
 #include <stdlib.h>
+
+/* The engine shares nothing for fewer, and reading the clock would show. */
+enum { FEW_BODIES = 100 };
 
 typedef struct {
     FrameSource source;
@@ -11,7 +16,8 @@ typedef struct {
     phys2d_world *world;
     ARRAY(int32_t) moving, living;
     ARRAY(phys2d_body_state) states;
-    bool started;
+    Pacer pacer;
+    bool started, paced;
 } Live;
 
 bool fail_engine(Failure *failure, const Scenario *scenario, int32_t frame,
@@ -32,7 +38,12 @@ bool live_step(FrameSource *source, Failure *failure) {
     Live *live = (Live *)source;
     int32_t frame = phys2d_frame(live->world) + 1;
     phys2d_error error;
-    return phys2d_step(live->world, &error) || fail_engine(failure, live->scenario, frame, &error);
+    double began = live->paced ? clock_seconds() : 0;
+    if (!phys2d_step(live->world, &error))
+        return fail_engine(failure, live->scenario, frame, &error);
+    if (live->paced)
+        phys2d_share_work(live->world, pacer_should_share(&live->pacer, clock_seconds() - began));
+    return true;
 }
 
 Frame live_frame(FrameSource *source) {
@@ -86,6 +97,7 @@ static bool start(Live *live, const phys2d_options *options, Failure *failure) {
         if (scene->bodies[body].type != PHYS2D_STATIC)
             live->moving.items[live->moving.count++] = body;
     }
+    live->paced = options && options->threads > 1 && live->moving.count >= FEW_BODIES;
     phys2d_error error;
     live->world = phys2d_world_create(live->scenario->model, options, &error);
     return live->world || fail_engine(failure, live->scenario, 0, &error);

@@ -29,7 +29,7 @@ void pool_share(Pool *pool, Task task, void *context, size_t count, size_t grain
 #include <stdlib.h>
 
 /* A worker spins through the serial stretches of a step, and sleeps through anything longer. */
-enum { SPINS_PER_YIELD = 256, YIELDS_BEFORE_SLEEP = 200, CACHE_LINE = 64 };
+enum { SPINS_PER_YIELD = 256, YIELDS_BEFORE_SLEEP = 100, CACHE_LINE = 64 };
 
 typedef enum { IDLE, POSTED, TAKEN, QUIT } WorkerState;
 
