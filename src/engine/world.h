@@ -33,7 +33,6 @@ typedef struct {
 } HeldForce;
 
 typedef ARRAY(Pair) PairArray;
-
 typedef ARRAY(Link) LinkArray;
 
 /* Pairs of pieces that may be near each other, in order of key. Which of the distant ones it also
@@ -42,8 +41,7 @@ typedef struct {
     PairArray pairs;
     Index index;
     IndexArray unindexed; /* pieces that have moved since the index was built */
-
-    bool stale; /* all must be searched again */
+    bool stale;           /* all must be searched again */
 } PairList;
 
 /* Some bodies over some of a frame. Depth 0 is all that are awake, over all of it. */
@@ -75,7 +73,6 @@ typedef struct {
     float past_demand;
     float supply, frailty; /* the force that its bodies could bring, and the strain for each unit */
     uint8_t stiffening, plan;
-
     uint8_t verdict; /* on whether it may sleep */
 } Island;
 

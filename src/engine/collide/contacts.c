@@ -30,6 +30,7 @@ bool find_contacts(World *world, Stage *stage, double lookahead) {
                          .bounds = world->bounds,
                          .stirring = has_sleepers ? world->stirring : NULL,
                          .pairs = pairs->items,
+                         .pairs_end = pairs->count ? pairs->items + pairs->count : NULL,
                          .chunks = world->chunks.items,
                          .contacts = world->contacts.items,
                          .links = world->links.items,

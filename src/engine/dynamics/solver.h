@@ -25,8 +25,7 @@ static inline int32_t row_for(World *world, const BodyRows *rows, int32_t body) 
                                           : add_private_row(world, rows, body);
 }
 
-/* schedule.c. A schedule begins with all of a stage's links; each choice takes one plan's from it.
- */
+/* schedule.c. A schedule begins with all of a stage's links; a choice takes one plan's. */
 void begin_schedule(Schedule *schedule, const LinkArray *links);
 bool choose_links(const World *world, Schedule *schedule, int plan);
 bool arrange_schedule(World *world, Schedule *schedule, const Solver *solver);

@@ -208,6 +208,12 @@ KERNEL Wide2 masses_for(const Batch *batch, bool aiming, int kind) {
                    kind == ONE_POINT ? ZERO : keep(point[1].impulse > 0, point[1].mass)};
 }
 
+/* Taken in steps, batches are read too unevenly for the processor to foresee. */
+KERNEL void fetch_batch(const Batch *batch, int kind) {
+    UNROLLED for (size_t at = 0; at < size_of_kind(kind); at += 64)
+        __builtin_prefetch((const char *)batch + at);
+}
+
 KERNEL void solve_abreast(const Solver *solver, const Group *group, size_t first, size_t count,
                           bool aiming, int kind) {
     Wide2 allowed[ABREAST];
@@ -227,6 +233,10 @@ KERNEL void solve_abreast(const Solver *solver, const Group *group, size_t first
     }
     for (size_t i = 0; i < count; i++) {
         Both both = velocity[i];
+        fetch_batch(batch_at(group,
+                             first + i + ABREAST < group->batch_count ? first + i + ABREAST : 0,
+                             kind),
+                    kind);
         rub(batch_at(group, first + i, kind), &both, whole, kind);
         scatter_both(solver->rows.velocity, lanes_at(group, first + i), both);
     }

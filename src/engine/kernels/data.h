@@ -143,7 +143,7 @@ typedef struct {
     const Placement *placements;
     const Bounds *bounds;
     const bool *stirring; /* by piece; a pair with neither is left as it is. NULL: all are */
-    Pair *pairs;
+    Pair *pairs, *pairs_end;
     Chunk *chunks;
     Contact *contacts;
     Link *links; /* for the contacts that count */

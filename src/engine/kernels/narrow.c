@@ -219,12 +219,20 @@ KERNEL void move_work(Work *work, int from, int to) {
     work->time[to] = work->time[from];
 }
 
+KERNEL void fetch_ahead(const NarrowPhase *phase, const Work *work, int at) {
+    UNROLLED for (int lane = at; lane < at + WIDTH; lane++) {
+        __builtin_prefetch(&phase->placements[work->b[lane]]);
+        __builtin_prefetch(&phase->contacts[work->slot[lane]], 1);
+    }
+}
+
 /* Leaves in `work` the pairs that want another round. */
 KERNEL void collide_round(const NarrowPhase *phase, Work *work, bool later, PairClass shapes) {
     int count = work->count;
     for (int lane = count; lane % WIDTH != 0; lane++) move_work(work, count - 1, lane);
     work->count = 0;
     for (int at = 0; at < count; at += WIDTH) {
+        if (at + 2 * WIDTH < count) fetch_ahead(phase, work, at + WIDTH);
         Wide again = collide_batch(phase, work, at, later, shapes);
         store(work->time + at, again);
         for (unsigned lanes = lanes_of(again < phase->duration); lanes; lanes &= lanes - 1) {
@@ -246,6 +254,8 @@ KERNEL unsigned sift(const NarrowPhase *phase, Pair *pairs, int count) {
     for (int lane = 0; phase->stirring && lane < count; lane++) {
         tested ^= (unsigned)!(phase->stirring[a[lane]] | phase->stirring[b[lane]]) << lane;
     }
+    const Pair *later = phase->pairs_end - pairs > 64 + WIDTH ? pairs + 64 : pairs;
+    for (int lane = 0; lane < count; lane += 2) __builtin_prefetch(later + lane);
     Quad one = GATHER(phase->bounds, min_x, a), other = GATHER(phase->bounds, min_x, b);
     Mask overlap =
         (one.x <= other.z) & (one.y <= other.w) & (other.x <= one.z) & (other.y <= one.w);

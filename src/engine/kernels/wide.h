@@ -29,7 +29,7 @@
 /* Kernels are built from small functions that must melt into their caller's registers. */
 #define KERNEL static inline __attribute__((always_inline))
 
-#define UNROLLED _Pragma("GCC unroll 8")
+#define UNROLLED _Pragma("GCC unroll 16")
 
 typedef float Wide __attribute__((vector_size(4 * WIDTH)));
 typedef int32_t Mask __attribute__((vector_size(4 * WIDTH)));
