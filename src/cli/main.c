@@ -10,6 +10,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 static void end_by_signal(int number) {
     output_remove_temporaries();
     (void)raise(number);
@@ -68,9 +72,17 @@ static ExitCode dispatch(char *const *words, Failure *failure) {
                                               : EXIT_TROUBLE;
 }
 
+/* Left alone, glibc keeps the large arrays that a growing pile has outgrown. */
+static void return_large_blocks(void) {
+#ifdef __GLIBC__
+    (void)mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
+}
+
 int main(int count, char **words) {
     static Failure failure;
     handle_signals();
+    return_large_blocks();
     ExitCode code = dispatch(words + (count > 0), &failure);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fail(&failure, "cannot write standard output: %s", strerror(errno));

@@ -39,8 +39,9 @@ bool find_contacts(World *world, Stage *stage, double lookahead) {
     pool_run(world->pool, world->kernels->collide, &phase, world->chunks.count, CHUNK_GRAIN);
     for (size_t i = 0; i < world->chunks.count; i++) {
         const Chunk *chunk = &world->chunks.items[i];
-        memmove(world->links.items + world->links.count, world->links.items + chunk->first,
-                (size_t)chunk->kept * sizeof(Link));
+        Link *to = world->links.items + world->links.count,
+             *from = world->links.items + chunk->first_link;
+        if (to != from) memmove(to, from, (size_t)chunk->kept * sizeof(Link));
         world->links.count += (size_t)chunk->kept;
         world->statistics.pairs += (uint64_t)chunk->tested;
     }

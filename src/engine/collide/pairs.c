@@ -27,8 +27,8 @@ static Bounds padded_bounds(const World *world, int32_t piece, float lookahead) 
     float size = world->model->solid_rows.items[piece].size;
     Vec velocity = {placement->velocity_x, placement->velocity_y};
     /* A fast piece would only collect pairs that it will never meet. */
-    double time = lesser(FRAMES_AHEAD * lookahead,
-                         1.5 * size / (fabs(velocity.x) + fabs(velocity.y) + 1e-30));
+    double time =
+        lesser(FRAMES_AHEAD * lookahead, size / (fabs(velocity.x) + fabs(velocity.y) + 1e-30));
     float ahead_x = (float)(velocity.x * time), ahead_y = (float)(velocity.y * time);
     Bounds bounds = bounds_grown(world->bounds[piece], PADDING * size);
     return (Bounds){

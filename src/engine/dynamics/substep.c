@@ -90,6 +90,8 @@ static void account_steps(const Run *run, int steps, int stiffening) {
 static bool solve_plan(World *world, Stage *stage, int stiffening) {
     int steps = world->model->iterations << stiffening;
     double step = stage->duration / steps;
+    /* Any faster in deep stages, and a jam would feed on the haste of its own parting. */
+    double recovery_time = greater(stage->duration, world->model->dt / 4);
     Run run = {.world = world,
                .solver = {.step = (float)step,
                           .inverse_step = (float)(1 / step),
@@ -97,8 +99,8 @@ static bool solve_plan(World *world, Stage *stage, int stiffening) {
                           .carry = (float)(step / 2),
                           .correction = CORRECTION,
                           .compliance = (float)(COMPLIANCE * step),
-                          .recovery = (float)(RECOVERY_PER_STAGE / stage->duration),
-                          .joint_recovery = (float)(JOINT_RECOVERY_PER_STAGE / stage->duration),
+                          .recovery = (float)(RECOVERY_PER_STAGE / recovery_time),
+                          .joint_recovery = (float)(JOINT_RECOVERY_PER_STAGE / recovery_time),
                           .jamming = (float)(JAMMING * world->model->dt),
                           .along_chords = true,
                           .tally = true}};

@@ -132,10 +132,10 @@ enum { KINDS_PER_COLOUR = 8 };
 
 enum { CHUNK_PAIRS = 256 };
 
-/* A run of pairs of one class. Its results are written from index `first` on. */
+/* A run of pairs of one class. Chunks taken together write their results end to end. */
 typedef struct {
     int32_t first, count;
-    int32_t tested, kept;
+    int32_t first_contact, tested, first_link, kept;
 } Chunk;
 
 typedef struct {

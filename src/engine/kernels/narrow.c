@@ -286,7 +286,7 @@ KERNEL void cull(const NarrowPhase *phase, const Chunk *chunk, Work *work) {
         }
     }
     for (int i = 0; i < count; i += WIDTH) {
-        store(work->slot + i, (Wide)((Mask)load(in_turn) + (chunk->first + i)));
+        store(work->slot + i, (Wide)((Mask)load(in_turn) + (chunk->first_contact + i)));
         store(work->time + i, ZERO);
     }
     work->count = count;
@@ -304,9 +304,10 @@ KERNEL Link link_of(const NarrowPhase *phase, int32_t index) {
 }
 
 KERNEL void list_kept(const NarrowPhase *phase, Chunk *chunk) {
-    Link *links = phase->links + chunk->first;
+    Link *links = phase->links + chunk->first_link;
     int32_t count = 0;
-    for (int32_t first = chunk->first, end = first + chunk->tested; first < end; first += 64) {
+    for (int32_t first = chunk->first_contact, end = first + chunk->tested; first < end;
+         first += 64) {
         uint64_t kept = 0;
         for (int32_t i = (end - first < 64 ? end : first + 64) - 1; i >= first; i--) {
             kept = 2 * kept + (phase->contacts[i].haste >= 0);
@@ -323,6 +324,9 @@ void OF_SET(collide_chunks)(void *context, size_t begin, size_t end) {
     for (size_t i = begin; i < end; i++) {
         Chunk *chunk = &phase.chunks[i];
         PairClass shapes = pair_class(phase.pairs[chunk->first].key);
+        chunk->first_contact =
+            i == begin ? chunk->first : chunk[-1].first_contact + chunk[-1].tested;
+        chunk->first_link = i == begin ? chunk->first : chunk[-1].first_link + chunk[-1].kept;
         cull(&phase, chunk, &work);
         chunk->tested = work.count;
         for (int round = 0; round < MAX_ROUNDS && work.count > 0; round++) {

@@ -10,7 +10,8 @@
 
 bool clear_totals(World *world) {
     Record *record = &world->record;
-    size_t count = world->contacts.count;
+    size_t count =
+        world->links.count ? (size_t)world->links.items[world->links.count - 1].item + 1 : 0;
     if (!world->options.record || count == 0) return true;
     if (!array_reserve(&record->totals, count) || !array_reserve(&record->bounced, count)) {
         return false;

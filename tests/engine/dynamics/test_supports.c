@@ -188,7 +188,23 @@ START_TEST(a_hollow_body_that_appears_far_around_a_sleeper_lets_it_lie) {
 }
 END_TEST
 
-SUITE(engine_supports, a_ball_bounces_off_a_resting_crate_as_off_the_ground,
+START_TEST(a_heap_of_overlapping_bodies_parts_without_exploding) {
+    begin_scene(PHYS2D_SUBSTEP);
+    uint64_t seed = 1;
+    add_room(2.7, 1);
+    for (int i = 0; i < 40; i++)
+        add_ball(random_between(&seed, -1.5, 1.5), random_between(&seed, -0.5, 0.5), 1);
+    for (int frame = 0; frame < 10; frame++) {
+        run_frames(1);
+        /* A jam may throw a body its own size in half a frame. */
+        for (int i = 4; i < rig.scene.body_count; i++)
+            BETWEEN(speed_of(&rig.bodies[i]), 0, 2 * 2 / DT);
+    }
+}
+END_TEST
+
+SUITE(engine_supports, a_heap_of_overlapping_bodies_parts_without_exploding,
+      a_ball_bounces_off_a_resting_crate_as_off_the_ground,
       a_hinged_bar_takes_an_elastic_blow_with_its_whole_inertia,
       a_tiny_bob_on_a_long_arm_keeps_its_energy, a_small_body_fixed_far_from_its_anchor_rests,
       a_rod_of_no_length_is_a_hinge, a_joint_that_starts_wide_open_closes,
