@@ -64,8 +64,9 @@ enum { MAX_STIFFENING = 8, PLAN_FLY, PLAN_DEFER };
 /* What the guard must check a body against: nothing, what cannot be pushed, or everything. */
 typedef enum { CALM, PRESSED, STRUCK } Alarm;
 
-/* Each body gathers its own constraints here, and the first of an island gathers them all. */
+/* Bodies that touch or are joined, with the most that any of their constraints asks for. */
 typedef struct {
+    int32_t first; /* its lowest body */
     int32_t bodies, constraints, joints;
     float haste, strain, foreseen_strain;
     float load;   /* the largest, as an acceleration */
@@ -184,13 +185,15 @@ struct phys2d_world {
     /* Scratch, by body. */
     Colours *colours;
     Motion *before;
-    Island *islands;
-    int32_t *island_of, *party_of, *row_of;
+    int32_t *island_of, *row_of;
     uint8_t *plan;
     uint8_t *alarm; /* all CALM between stages */
     bool *waking;
     bool any_waking, has_slept;
     atomic_bool suspect; /* some body may have stopped being finite */
+    /* By island. */
+    Island *islands;
+    int32_t *party_of, island_count;
     /* By piece. */
     Placement *placements;
     Bounds *bounds, *padded, *was_padded;
@@ -199,7 +202,6 @@ struct phys2d_world {
     Stage stages[MAX_DEPTH + 1];
     ARRAY(Contact) contacts;
     LinkArray links; /* for the contacts that count, in their order */
-    float most_haste, most_strain;
     ARRAY(Chunk) chunks;
     PairArray spare_pairs;
     KeyedArray keys, spare_keys;

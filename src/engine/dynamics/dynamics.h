@@ -19,7 +19,7 @@ void fly_bodies(World *world, const Stage *stage);
 /* roster.c. Wakes what is marked, and lists who is then awake. */
 bool update_roster(World *world);
 
-/* islands.c. Afterwards island_of names each body's island by its first body. */
+/* islands.c. Numbers the islands in the order of their first bodies. */
 void find_islands(World *world, const Stage *stage);
 /* That, and the contacts' colours. */
 void study_graph(World *world, const Stage *stage);
@@ -55,6 +55,10 @@ void mark_to_wake(World *world, int32_t body);
 void mark_touched_sleepers(World *world, const Stage *stage);
 void mark_neighbours(World *world, int32_t body);
 bool wake_marked(World *world);
+
+static inline Island *island_with(const World *world, int32_t body) {
+    return &world->islands[world->island_of[body]];
+}
 
 static inline bool is_running(phys2d_motor motor) {
     return motor.speed != 0 && motor.max_effort > 0;

@@ -4,86 +4,103 @@
 
 enum { LINKS_WORTH_SHARING = 1000 };
 
-static void add_contacts(World *world) {
+static void join_ends(World *world, const LinkArray *links) {
     int32_t dynamic_count = world->model->dynamic_count, *parent = world->island_of;
-    Island *islands = world->islands;
-    for (size_t i = 0, count = world->links.count; i < count; i++) {
-        const Link *link = &world->links.items[i];
-        int32_t body = lower_of(link->a, link->b), other = higher_of(link->a, link->b);
-        Island *island = &islands[body];
-        island->constraints++;
-        island->haste = greater_float(link->haste, island->haste);
-        island->strain = greater_float(link->strain, island->strain);
-        island->foreseen_strain = greater_float(-link->strain, island->foreseen_strain);
-        if (other < dynamic_count) {
-            unite(parent, body, other);
-            continue;
-        }
-        const Contact *contact = &world->contacts.items[link->item];
-        float depth = -lesser_float(contact->gap[0], contact->gap[1]);
-        if (link->haste > PRESSING_HASTE || depth > PRESSING_DEPTH * contact->size)
-            raise_alarm(world, body, PRESSED);
+    for (size_t i = 0, count = links->count; i < count; i++) {
+        int32_t a = links->items[i].a, b = links->items[i].b;
+        if (higher_of(a, b) < dynamic_count) unite(parent, a, b);
     }
 }
 
-static void add_lurch(World *world, int32_t body, double duration) {
+/* A body's parent comes before it, and so already has its number. */
+static void number_islands(World *world, const Stage *stage) {
+    int32_t count = 0, *numbers = world->island_of;
+    Island *islands = world->islands;
+    for (size_t i = 0; i < stage->bodies.count; i++) {
+        int32_t body = stage->bodies.items[i];
+        const BodyStatus *status = &world->status[body];
+        if (numbers[body] == body) {
+            numbers[body] = count;
+            islands[count++] = (Island){.first = body,
+                                        .bodies = 1,
+                                        .past_demand = status->demand,
+                                        .stiffening = status->stiffening};
+            continue;
+        }
+        Island *island = &islands[numbers[body] = numbers[numbers[body]]];
+        island->bodies++;
+        if (status->demand > island->past_demand) island->past_demand = status->demand;
+        if (status->stiffening > island->stiffening) island->stiffening = status->stiffening;
+    }
+    world->island_count = count;
+}
+
+static void check_pressing(World *world, const Link *link) {
+    const Contact *contact = &world->contacts.items[link->item];
+    float depth = -lesser_float(contact->gap[0], contact->gap[1]);
+    if (link->haste > PRESSING_HASTE || depth > PRESSING_DEPTH * contact->size)
+        raise_alarm(world, lower_of(link->a, link->b), PRESSED);
+}
+
+/* Takes links for as long as they belong to one island, so that its totals can stay in registers.
+ * Returns the first that does not. */
+static const Link *add_contacts(World *world, const Link *first, const Link *end) {
+    const int32_t *numbers = world->island_of, dynamic_count = world->model->dynamic_count;
+    const Body *bodies = world->model->bodies.items;
+    int32_t number = numbers[lower_of(first->a, first->b)];
+    Island *island = &world->islands[number];
+    float haste = island->haste, strain = island->strain, load = island->load;
+    float least_strain = -island->foreseen_strain;
+    const Link *link = first;
+    for (; link < end && numbers[lower_of(link->a, link->b)] == number; link++) {
+        haste = greater_float(link->haste, haste);
+        strain = greater_float(link->strain, strain);
+        least_strain = lesser_float(link->strain, least_strain);
+        load = greater_float(link->strain * bodies[lower_of(link->a, link->b)].size, load);
+        if (higher_of(link->a, link->b) >= dynamic_count) check_pressing(world, link);
+    }
+    island->constraints += (int32_t)(link - first);
+    island->haste = haste;
+    island->strain = strain;
+    island->foreseen_strain = -least_strain;
+    island->load = load;
+    return link;
+}
+
+static void add_lurch(const World *world, Island *island, int32_t body, double duration) {
+    if (!is_dynamic(world->model, body) || world->acceleration[body].lurch == 0) return;
     double lurch = world->acceleration[body].lurch, size = world->model->bodies.items[body].size;
-    if (lurch == 0 || size == 0) return;
-    Island *island = &world->islands[body];
+    if (size == 0) return;
     island->haste = greater_float((float)(lurch * duration / (STAGE_TRAVEL * size)), island->haste);
 }
 
 static void add_joints(World *world, const Stage *stage) {
     for (size_t i = 0; i < stage->joints.count; i++) {
         const Link *joint = &stage->joints.items[i];
-        int32_t body = lower_of(joint->a, joint->b), other = higher_of(joint->a, joint->b);
-        Island *island = &world->islands[body];
+        Island *island = island_with(world, lower_of(joint->a, joint->b));
         island->constraints++;
         island->joints++;
         island->demand = greater_float(joint_demand(&world->joints[joint->item], stage->duration),
                                        island->demand);
-        add_lurch(world, body, stage->duration);
-        if (!is_dynamic(world->model, other)) continue;
-        add_lurch(world, other, stage->duration);
-        unite(world->island_of, body, other);
+        /* A lurch lasts a frame, and so leaves the accelerations stale. */
+        if (!world->accelerations_stale) continue;
+        add_lurch(world, island, joint->a, stage->duration);
+        add_lurch(world, island, joint->b, stage->duration);
     }
-}
-
-static void absorb(Island *whole, const Island *part) {
-    whole->bodies += part->bodies;
-    whole->constraints += part->constraints;
-    whole->joints += part->joints;
-    whole->haste = greater_float(part->haste, whole->haste);
-    whole->strain = greater_float(part->strain, whole->strain);
-    whole->foreseen_strain = greater_float(part->foreseen_strain, whole->foreseen_strain);
-    whole->load = greater_float(part->load, whole->load);
-    whole->past_demand = greater_float(part->past_demand, whole->past_demand);
-    whole->demand = greater_float(part->demand, whole->demand);
-    whole->stiffening = part->stiffening > whole->stiffening ? part->stiffening : whole->stiffening;
 }
 
 void find_islands(World *world, const Stage *stage) {
     for (size_t i = 0; i < stage->bodies.count; i++) {
-        int32_t body = stage->bodies.items[i];
-        world->island_of[body] = body;
-        world->islands[body] = (Island){.bodies = 1,
-                                        .past_demand = world->status[body].demand,
-                                        .stiffening = world->status[body].stiffening};
+        world->island_of[stage->bodies.items[i]] = stage->bodies.items[i];
     }
-    float most_haste = 0, most_strain = 0;
-    add_contacts(world);
+    join_ends(world, &world->links);
+    join_ends(world, &stage->joints);
+    number_islands(world, stage);
+    const Link *links = world->links.items;
+    for (size_t done = 0, count = world->links.count; done < count;) {
+        done = (size_t)(add_contacts(world, links + done, links + count) - links);
+    }
     add_joints(world, stage);
-    for (size_t i = 0; i < stage->bodies.count; i++) {
-        int32_t body = stage->bodies.items[i];
-        int32_t first = world->island_of[body] = world->island_of[world->island_of[body]];
-        Island *own = &world->islands[body];
-        own->load = own->strain * world->model->bodies.items[body].size;
-        most_haste = greater_float(own->haste, most_haste);
-        most_strain = greater_float(own->strain, most_strain);
-        if (first != body) absorb(&world->islands[first], own);
-    }
-    world->most_haste = most_haste;
-    world->most_strain = most_strain;
 }
 
 typedef struct {

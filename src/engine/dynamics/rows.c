@@ -2,6 +2,8 @@
  * which hold only velocities and offsets. */
 #include "engine/dynamics/solver.h"
 
+#include <string.h>
+
 /* A body is surprised if it ends this share of its size from where it was heading. */
 #define SURPRISE 0.15
 
@@ -13,8 +15,24 @@ typedef struct {
     double half_step, duration;
 } Copying;
 
-static Row velocity_row(const Motion *motion) {
-    return (Row){(float)motion->velocity.x, (float)motion->velocity.y, (float)motion->spin, 0};
+/* A Row in a register. One that is filled in field by field stalls whatever copies it next. */
+typedef float Packed __attribute__((vector_size(sizeof(Row))));
+
+static void put(Row *row, Packed value) { memcpy(row, &value, sizeof value); }
+
+static Packed packed(Vec linear, double angular) {
+    return (Packed){(float)linear.x, (float)linear.y, (float)angular, 0};
+}
+
+static inline void fill_row(const BodyRows *rows, size_t row, const Motion *motion, Packed inverse,
+                            Packed push) {
+    Packed velocity = packed(motion->velocity, motion->spin);
+    put(&rows->velocity[row], velocity);
+    put(&rows->mark[row], velocity);
+    put(&rows->travel[row], (Packed){0});
+    put(&rows->inverse[row], inverse);
+    put(&rows->kick[row], push);
+    put(&rows->push[row], push);
 }
 
 static Row decay_row(const Model *model, int32_t body, double time) {
@@ -27,19 +45,18 @@ static Row decay_row(const Model *model, int32_t body, double time) {
 static void copy_in(void *context, size_t begin, size_t end) {
     const Copying copying = *(const Copying *)context;
     const World *world = copying.world;
+    const int32_t *solved = world->solved.items;
+    const Body *bodies = world->model->bodies.items;
     for (size_t row = begin; row < end; row++) {
-        int32_t index = world->solved.items[row];
-        const Body *body = &world->model->bodies.items[index];
-        Acceleration push = world->acceleration[index];
-        copying.rows.velocity[row] = copying.rows.mark[row] = velocity_row(&world->motion[index]);
-        copying.rows.travel[row] = (Row){0};
-        copying.rows.inverse[row] = (Row){body->inverse_mass, body->inverse_inertia, 0, 0};
-        copying.rows.kick[row] = copying.rows.push[row] = (Row){
-            (float)(push.linear.x * copying.half_step), (float)(push.linear.y * copying.half_step),
-            (float)(push.angular * copying.half_step), 0};
-        if (copying.rows.decay) {
-            copying.rows.decay[row] = decay_row(world->model, index, copying.half_step);
-        }
+        int32_t body = solved[row];
+        const Acceleration *push = &world->acceleration[body];
+        fill_row(
+            &copying.rows, row, &world->motion[body],
+            (Packed){bodies[body].inverse_mass, bodies[body].inverse_inertia, 0, 0},
+            packed(vec_scale(push->linear, copying.half_step), push->angular * copying.half_step));
+    }
+    for (size_t row = begin; copying.rows.decay && row < end; row++) {
+        copying.rows.decay[row] = decay_row(world->model, solved[row], copying.half_step);
     }
 }
 
@@ -93,8 +110,7 @@ bool load_rows(World *world, const Stage *stage, int plan, Solver *solver) {
 
 int32_t add_private_row(World *world, const BodyRows *rows, int32_t body) {
     size_t row = world->row_count++;
-    rows->velocity[row] = rows->mark[row] = velocity_row(&world->motion[body]);
-    rows->travel[row] = rows->inverse[row] = rows->kick[row] = rows->push[row] = (Row){0};
+    fill_row(rows, row, &world->motion[body], (Packed){0}, (Packed){0});
     if (rows->decay) rows->decay[row] = (Row){1, 1, 1, 1};
     return (int32_t)row;
 }
@@ -108,7 +124,7 @@ size_t close_rows(World *world, const BodyRows *rows) {
 /* Speeds that die away would end as subnormal numbers, which some processors are slow at. */
 static double unless_vanishing(float speed) { return fabsf(speed) < 1e-20F ? 0 : speed; }
 
-void check_arrival(World *world, int32_t index, double duration) {
+inline void check_arrival(World *world, int32_t index, double duration) {
     const Body *body = &world->model->bodies.items[index];
     const Motion *start = &world->before[index], *end = &world->motion[index];
     Vec mean = vec_add_scaled(start->velocity, world->acceleration[index].linear, duration / 2);

@@ -54,7 +54,7 @@ static bool is_inert(const World *world, int32_t index) {
 typedef enum { INERT, ADRIFT, SUPPORTED, RESTLESS, DRIVEN } Verdict;
 
 static void judge(World *world, int32_t body, Verdict verdict) {
-    Island *island = &world->islands[world->island_of[body]];
+    Island *island = island_with(world, body);
     if (verdict > island->verdict) island->verdict = (uint8_t)verdict;
 }
 
@@ -95,7 +95,7 @@ static void explain_rest(World *world) {
     if (body < 0 || !is_awake(world, body)) return;
     world->ledger.rest_time = world->status[body].rest_time;
     if (world->ledger.rest != PHYS2D_REST_ASLEEP) return;
-    world->ledger.rest = reasons[world->islands[world->island_of[body]].verdict];
+    world->ledger.rest = reasons[island_with(world, body)->verdict];
 }
 
 static bool fall_asleep(World *world, int32_t body) {
@@ -106,7 +106,7 @@ static bool fall_asleep(World *world, int32_t body) {
     motion->velocity = (Vec){0, 0};
     motion->spin = 0;
     world->status[body].asleep = world->has_slept = world->roster_stale = true;
-    world->status[body].island = world->island_of[body];
+    world->status[body].island = island_with(world, body)->first;
     return list_pieces(world->model, body, &world->hits) &&
            report_body_event(world, PHYS2D_SLEEP, body);
 }
@@ -127,7 +127,7 @@ bool put_islands_to_sleep(World *world, const Stage *stage) {
     world->hits.count = 0;
     for (size_t i = 0; any_ready && i < stage->bodies.count; i++) {
         int32_t body = stage->bodies.items[i];
-        uint8_t verdict = world->islands[world->island_of[body]].verdict;
+        uint8_t verdict = island_with(world, body)->verdict;
         if ((verdict == INERT || verdict == SUPPORTED) && !fall_asleep(world, body)) return false;
     }
     /* They have moved since they were placed, and perhaps out of their padding. */

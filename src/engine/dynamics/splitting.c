@@ -12,8 +12,8 @@
 /* What is struck can fly off at up to twice the speed of the blow. */
 #define REACH_PER_HASTE (2 * STAGE_TRAVEL)
 
-static bool earns_split(const Island *island) {
-    return island->haste > greater_float(1, (float)island->bodies / FREELY_SPLIT_BODIES);
+static bool earns_split(float haste, int32_t bodies) {
+    return haste > greater_float(1, (float)bodies / FREELY_SPLIT_BODIES);
 }
 
 /* A body that a fast one could reach by rebounding must go through the same stages. */
@@ -30,7 +30,8 @@ static bool gather_escorts(World *world, const Stage *stage, int32_t piece, floa
             continue;
         }
         mark_to_wake(world, other->body);
-        if (is_awake(world, other->body)) unite(world->party_of, own->body, other->body);
+        if (is_awake(world, other->body))
+            unite(world->party_of, world->island_of[own->body], world->island_of[other->body]);
     }
     return true;
 }
@@ -40,17 +41,17 @@ static bool list_fast_pieces(World *world, const Stage *stage) {
     KeyedArray *fast = &world->keys;
     fast->count = 0;
     for (size_t i = 0; i < world->links.count; i++) {
-        if (!(world->links.items[i].haste > 1)) continue;
-        const Contact *contact = &world->contacts.items[world->links.items[i].item];
-        Island island = world->islands[world->island_of[lower_of(contact->a, contact->b)]];
-        island.haste = contact->haste;
-        if (!earns_split(&island)) continue;
+        const Link *link = &world->links.items[i];
+        if (!(link->haste > 1) ||
+            !earns_split(link->haste, island_with(world, lower_of(link->a, link->b))->bodies))
+            continue;
+        const Contact *contact = &world->contacts.items[link->item];
         uint64_t key = stage->near.pairs.items[contact->pair].key;
         int32_t slowness = INT32_MAX - (int32_t)lesser_float(16 * contact->haste, 1e9F);
         for (int side = 0; side < 2; side++) {
             int32_t piece = side ? pair_b(key) : pair_a(key);
             if (piece < world->model->dynamic_solid_count &&
-                !array_push(fast, (Keyed){key_of(piece, slowness), world->links.items[i].item})) {
+                !array_push(fast, (Keyed){key_of(piece, slowness), link->item})) {
                 return false;
             }
         }
@@ -59,9 +60,7 @@ static bool list_fast_pieces(World *world, const Stage *stage) {
 }
 
 static bool form_parties(World *world, const Stage *stage) {
-    for (size_t i = 0; i < stage->bodies.count; i++) {
-        world->party_of[stage->bodies.items[i]] = world->island_of[stage->bodies.items[i]];
-    }
+    for (int32_t i = 0; i < world->island_count; i++) world->party_of[i] = i;
     if (!list_fast_pieces(world, stage)) return false;
     for (size_t i = 0; i < world->keys.count; i++) {
         int32_t piece = key_high(world->keys.items[i].key);
@@ -76,22 +75,21 @@ static bool form_parties(World *world, const Stage *stage) {
 }
 
 /* A party is judged like an island. Its totals are kept in its first island, for the while. */
-static bool judge_parties(World *world, const Stage *stage) {
-    int32_t *party_bodies = world->row_of;
-    for (size_t i = 0; i < stage->bodies.count; i++) {
-        int32_t body = stage->bodies.items[i];
-        int32_t first = world->party_of[body] = world->party_of[world->party_of[body]];
-        party_bodies[first] = first == body ? 1 : party_bodies[first] + 1;
-        if (world->island_of[body] != body) continue;
-        world->islands[first].haste =
-            greater_float(world->islands[body].haste, world->islands[first].haste);
+static bool judge_parties(World *world) {
+    int32_t *party_bodies = world->row_of, *party_of = world->party_of;
+    Island *islands = world->islands;
+    for (int32_t i = 0; i < world->island_count; i++) {
+        party_bodies[i] = islands[i].bodies;
+        if (party_of[i] == i) continue;
+        int32_t first = party_of[i] = party_of[party_of[i]];
+        party_bodies[first] += islands[i].bodies;
+        islands[first].haste = greater_float(islands[i].haste, islands[first].haste);
     }
     bool any = false;
-    for (size_t i = 0; i < stage->bodies.count; i++) {
-        int32_t body = stage->bodies.items[i], first = world->party_of[body];
-        Island party = {.bodies = party_bodies[first], .haste = world->islands[first].haste};
-        if (!earns_split(&party)) continue;
-        world->islands[body].plan = PLAN_DEFER;
+    for (int32_t i = 0; i < world->island_count; i++) {
+        float haste = islands[party_of[i]].haste;
+        if (!(haste > 1) || !earns_split(haste, party_bodies[party_of[i]])) continue;
+        islands[i].plan = PLAN_DEFER;
         any = true;
     }
     return any;
@@ -99,17 +97,17 @@ static bool judge_parties(World *world, const Stage *stage) {
 
 bool choose_deferred(World *world, const Stage *stage, bool *any) {
     bool asked = *any = false;
-    for (size_t i = 0; world->most_haste > 1 && i < stage->bodies.count; i++) {
-        int32_t body = stage->bodies.items[i];
-        if (!(world->islands[body].haste > 1) || world->island_of[body] != body) continue;
-        bool earned = earns_split(&world->islands[body]);
+    for (int32_t i = 0; i < world->island_count; i++) {
+        const Island *island = &world->islands[i];
+        if (!(island->haste > 1)) continue;
+        bool earned = earns_split(island->haste, island->bodies);
         world->statistics.rationed_islands += !earned;
         world->statistics.stage_bound_hits += earned && stage->depth == MAX_DEPTH;
         asked |= earned;
     }
     if (!asked || stage->depth == MAX_DEPTH) return true;
     if (!form_parties(world, stage)) return false;
-    *any = judge_parties(world, stage);
+    *any = judge_parties(world);
     return true;
 }
 

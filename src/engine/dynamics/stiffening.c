@@ -55,17 +55,23 @@ float joint_demand(const JointState *joint, double duration) {
                          squared(pace * (float)duration / REFERENCE_ITERATIONS));
 }
 
+static bool is_questioned(const Island *island, float questioned) {
+    return island->strain > 0.99F * questioned && (float)island->bodies <= UNSTIFFENED_BODIES;
+}
+
 /* A body crushed between things that cannot be pushed would ask for more and more, to no end. So a
  * load is believed only as far as the island's own weight and momentum could make it. */
 static void weigh_islands(World *world, const Stage *stage) {
     float questioned = UNQUESTIONED_DEMAND * CONTACT_GIVE / give_per_load(stage->duration);
-    for (size_t i = 0; world->most_strain > 0.99F * questioned && i < stage->bodies.count; i++) {
+    bool any = false;
+    for (int32_t i = 0; i < world->island_count && !any; i++) {
+        any = is_questioned(&world->islands[i], questioned);
+    }
+    for (size_t i = 0; any && i < stage->bodies.count; i++) {
         int32_t index = stage->bodies.items[i];
-        Island *island = &world->islands[world->island_of[index]];
+        Island *island = island_with(world, index);
         const Body *body = &world->model->bodies.items[index];
-        if (island->strain <= 0.99F * questioned || (float)island->bodies > UNSTIFFENED_BODIES ||
-            body->size == 0)
-            continue;
+        if (!is_questioned(island, questioned) || body->size == 0) continue;
         double push = vec_length(world->acceleration[index].linear) +
                       BLOW_WEIGHT * vec_length(world->motion[index].velocity) / stage->duration;
         island->supply += (float)push / body->inverse_mass;
@@ -127,24 +133,34 @@ static int stiffening_for(World *world, Island *island, const Stage *stage) {
     return keeps ? before : doublings;
 }
 
+static void plan_island(World *world, Island *island, const Stage *stage) {
+    if (island->constraints == 0) {
+        island->plan = PLAN_FLY;
+        island->past_demand *= FADING;
+        island->stiffening = 0;
+        return;
+    }
+    island->plan = (uint8_t)stiffening_for(world, island, stage);
+    island->stiffening = island->plan > 0 ? (uint8_t)(island->plan + stage->depth) : 0;
+}
+
 unsigned plan_bodies(World *world, const Stage *stage) {
     bool stiffens = world->model->solver.kind == PHYS2D_SUBSTEP;
     unsigned plans = 0;
     if (stiffens) weigh_islands(world, stage);
+    for (int32_t i = 0; i < world->island_count; i++) {
+        Island *island = &world->islands[i];
+        if (stiffens && island->plan != PLAN_DEFER) plan_island(world, island, stage);
+        plans |= 1U << island->plan;
+    }
     for (size_t i = 0; i < stage->bodies.count; i++) {
         int32_t body = stage->bodies.items[i];
-        Island *island = &world->islands[world->island_of[body]];
-        if (world->island_of[body] == body && island->plan != PLAN_DEFER && stiffens) {
-            island->plan =
-                island->constraints == 0 ? PLAN_FLY : (uint8_t)stiffening_for(world, island, stage);
-        }
-        uint8_t plan = world->plan[body] = island->plan;
-        plans |= 1U << plan;
-        if (plan == PLAN_DEFER) continue;
-        world->status[body].demand =
-            plan == PLAN_FLY ? FADING * island->past_demand : island->past_demand;
-        bool stiffened = plan > 0 && plan <= MAX_STIFFENING;
-        world->status[body].stiffening = stiffened ? (uint8_t)(plan + stage->depth) : 0;
+        const Island *island = island_with(world, body);
+        BodyStatus *status = &world->status[body];
+        world->plan[body] = island->plan;
+        if (island->plan == PLAN_DEFER) continue;
+        status->demand = island->past_demand;
+        status->stiffening = island->stiffening;
     }
     return plans;
 }
