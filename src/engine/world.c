@@ -167,7 +167,6 @@ void phys2d_world_free(phys2d_world *world) {
     array_free(&world->contacts);
     array_free(&world->links);
     array_free(&world->chunks);
-    array_free(&world->spare_pairs);
     array_free(&world->keys);
     array_free(&world->spare_keys);
     array_free(&world->entries);

@@ -41,6 +41,7 @@ typedef struct {
     PairArray pairs;
     Index index;
     IndexArray unindexed; /* pieces that have moved since the index was built */
+    size_t newcomers;     /* pairs added since the distant ones were last dropped */
     bool stale;           /* all must be searched again */
 } PairList;
 
@@ -203,7 +204,6 @@ struct phys2d_world {
     ARRAY(Contact) contacts;
     LinkArray links; /* for the contacts that count, in their order */
     ARRAY(Chunk) chunks;
-    PairArray spare_pairs;
     KeyedArray keys, spare_keys;
     EntryArray entries;
     IndexArray hits, strays, covered, solved, row_changed;

@@ -70,8 +70,8 @@ static inline Bounds bounds_grown(Bounds bounds, float by) {
 }
 
 static inline bool bounds_hold(const Bounds *outer, const Bounds *inner) {
-    return (outer->min_x <= inner->min_x) & (outer->min_y <= inner->min_y) &
-           (outer->max_x >= inner->max_x) & (outer->max_y >= inner->max_y);
+    Packed a = packed_bounds(outer), b = packed_bounds(inner);
+    return none_exceeds(SHUFFLE(a, b, 0, 1, 6, 7), SHUFFLE(b, a, 0, 1, 6, 7));
 }
 
 static inline float bounds_span(Bounds bounds) {

@@ -4,6 +4,7 @@
  * its padding is searched around, and only for the neighbours that it did not have. The short
  * stages within a frame have few pieces, and search afresh each time. */
 #include "engine/collide/collide.h"
+#include "engine/collide/pair_list.h"
 #include "engine/support/error.h"
 
 #include <string.h>
@@ -13,6 +14,8 @@
 #define FRAMES_AHEAD 5.0F
 
 enum { STRAYS_WORTH_SHARING = 64, MOST_UNINDEXED = 48 };
+/* Pairs that have parted are left in the list until one in this many is new. */
+enum { PAIRS_PER_NEWCOMER = 8 };
 
 bool search_near(const PairList *list, Bounds box, IndexArray *hits) {
     size_t unindexed = list->unindexed.count;
@@ -25,15 +28,15 @@ bool search_near(const PairList *list, Bounds box, IndexArray *hits) {
 static Bounds padded_bounds(const World *world, int32_t piece, float lookahead) {
     const Placement *placement = &world->placements[piece];
     float size = world->model->solid_rows.items[piece].size;
-    Vec velocity = {placement->velocity_x, placement->velocity_y};
+    float x = placement->velocity_x, y = placement->velocity_y;
     /* A fast piece would only collect pairs that it will never meet. */
-    double time =
-        lesser(FRAMES_AHEAD * lookahead, size / (fabs(velocity.x) + fabs(velocity.y) + 1e-30));
-    float ahead_x = (float)(velocity.x * time), ahead_y = (float)(velocity.y * time);
+    float half_time =
+        lesser_float(FRAMES_AHEAD * lookahead, size / (fabsf(x) + fabsf(y) + 1e-20F)) / 2;
     Bounds bounds = bounds_grown(world->bounds[piece], PADDING * size);
+    /* On the side that it is heading for, with no branch to guess. */
     return (Bounds){
-        bounds.min_x + lesser_float(ahead_x, 0), bounds.min_y + lesser_float(ahead_y, 0),
-        bounds.max_x + greater_float(ahead_x, 0), bounds.max_y + greater_float(ahead_y, 0)};
+        bounds.min_x + (x - fabsf(x)) * half_time, bounds.min_y + (y - fabsf(y)) * half_time,
+        bounds.max_x + (x + fabsf(x)) * half_time, bounds.max_y + (y + fabsf(y)) * half_time};
 }
 
 typedef struct {
@@ -50,9 +53,8 @@ static bool find_strays(World *world, const IndexArray *pieces) {
     if (!array_reserve(strays, pieces->count)) return false;
     size_t count = 0;
     for (size_t i = 0; i < pieces->count; i++) {
-        int32_t piece = pieces->items[i];
-        if (!bounds_hold(&world->padded[piece], &world->bounds[piece]))
-            strays->items[count++] = piece;
+        int32_t piece = strays->items[count] = pieces->items[i];
+        count += !bounds_hold(&world->padded[piece], &world->bounds[piece]);
     }
     strays->count = count;
     return true;
@@ -89,12 +91,18 @@ static bool search_around(const Update *update, int32_t stray, Search *search) {
         !array_reserve(&search->found, search->found.count + hits->count)) {
         return false;
     }
+    /* Sifted in place first, since a branch on each hit would be a guess. */
+    size_t fresh = 0;
     for (size_t i = 0; i < hits->count; i++) {
-        int32_t other = hits->items[i];
+        int32_t other = hits->items[fresh] = hits->items[i];
         /* It has had its own turn, or the two were neighbours already. */
-        int known = (world->marked[other] & (other <= stray)) +
+        int known = (world->marked[other] & (other <= stray)) |
                     bounds_overlap(&old_box, &world->was_padded[other]);
-        if (!known && bounds_overlap(&box, &update->bounds[other]) &&
+        fresh += !known;
+    }
+    for (size_t i = 0; i < fresh; i++) {
+        int32_t other = hits->items[i];
+        if (bounds_overlap(&box, &update->bounds[other]) &&
             may_collide(world, &model->solids.items[stray], &model->solids.items[other])) {
             search->found.items[search->found.count++] =
                 (Keyed){key_for_pieces(model, stray, other), 0};
@@ -112,10 +120,11 @@ static void search_share(const Update *update, size_t share) {
     search->found.count = 0;
     for (size_t i = count * share / SEARCHES; i < count * (share + 1) / SEARCHES; i++) {
         search->last = update->strays->items[i];
-        search->failed = !search_around(update, search->last, search);
         allowed += PHYS2D_MAX_PAIRS_PER_SHAPE;
+        search->failed = !search_around(update, search->last, search);
+        if (search->failed) return;
         search->crowded = search->found.count > allowed;
-        if (search->failed || search->crowded) return;
+        if (search->crowded) return;
     }
 }
 
@@ -154,32 +163,22 @@ static bool search_around_strays(Update *update) {
     return true;
 }
 
-/* Old pairs keep their forces. They stay if they were found again, or else are still near. */
+/* Old pairs keep their forces. */
 static bool merge_found(const Update *update) {
     World *world = update->world;
-    PairArray *old = &update->list->pairs, *merged = &world->spare_pairs;
-    merged->count = 0;
-    if (!array_push(&world->keys, (Keyed){UINT64_MAX, 0}) ||
-        !array_reserve(merged, old->count + world->keys.count))
-        return false;
-    const Keyed *next = world->keys.items;
-    const Bounds *bounds = update->bounds;
-    Pair *place = merged->items;
-    for (size_t i = 0, count = old->count; i < count; i++) {
-        uint64_t key = old->items[i].key;
-        while (next->key < key) *place++ = new_pair(world->model, next++->key);
-        bool again = next->key == key;
-        *place = old->items[i];
-        place +=
-            update->afresh ? again : bounds_overlap(&bounds[pair_a(key)], &bounds[pair_b(key)]);
-        next += again;
+    PairList *list = update->list;
+    list->newcomers += world->keys.count;
+    if (!update->afresh && (list->newcomers * PAIRS_PER_NEWCOMER > list->pairs.count ||
+                            list->pairs.count + world->keys.count > update->most_pairs)) {
+        keep_overlapping(&list->pairs, update->bounds);
+        list->newcomers = 0;
     }
-    while (next->key < UINT64_MAX) *place++ = new_pair(world->model, next++->key);
-    PairArray spent = *old;
-    *old = *merged;
-    old->count = (size_t)(place - old->items);
-    *merged = spent;
-    return old->count <= update->most_pairs || refuse_crowd(world, update->strays->items[0]);
+    if (!admit_pairs(world->model, &list->pairs, &world->keys)) return false;
+    if (update->afresh) {
+        keep_admitted(&list->pairs, &world->keys);
+        list->newcomers = 0;
+    }
+    return list->pairs.count <= update->most_pairs || refuse_crowd(world, update->strays->items[0]);
 }
 
 static bool update_list(Update *update) {

@@ -15,9 +15,7 @@ typedef struct {
     double half_step, duration;
 } Copying;
 
-/* A Row in a register. One that is filled in field by field stalls whatever copies it next. */
-typedef float Packed __attribute__((vector_size(sizeof(Row))));
-
+/* A Row that is filled in field by field stalls whatever copies it next. */
 static void put(Row *row, Packed value) { memcpy(row, &value, sizeof value); }
 
 static Packed packed(Vec linear, double angular) {

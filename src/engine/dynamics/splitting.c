@@ -5,6 +5,7 @@
  * Each halving doubles the cost of those bodies alone. A large island must be that much faster to
  * earn one, and otherwise relies on its contacts' foresight and on the guard. */
 #include "engine/collide/collide.h"
+#include "engine/collide/pair_list.h"
 #include "engine/dynamics/dynamics.h"
 
 /* An island of up to this many bodies gets every halving that it asks for. */
@@ -154,41 +155,19 @@ bool hand_down(World *world, Stage *stage, Stage *below) {
     return hand_down_forces(world, stage, below);
 }
 
-static Pair *find_pair(const PairArray *pairs, uint64_t key) {
-    size_t low = 0, high = pairs->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (pairs->items[middle].key < key) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
+bool take_back(World *world, Stage *stage, const Stage *below) {
+    const PairArray *pairs = &below->near.pairs;
+    KeyedArray *loaded = &world->keys;
+    loaded->count = 0;
+    for (size_t i = 0; i < pairs->count; i++) {
+        const Pair *pair = &pairs->items[i];
+        if (normal_force(&pair->forces) > 0 && !array_push(loaded, (Keyed){pair->key, 0}))
+            return false;
     }
-    return low < pairs->count && pairs->items[low].key == key ? &pairs->items[low] : NULL;
-}
-
-static bool insert_pairs(PairArray *pairs, const PairArray *more) {
-    size_t old = pairs->count;
-    if (!array_resize(pairs, old + more->count)) return false;
-    Pair *items = pairs->items;
-    for (size_t left = more->count; left > 0; left--) {
-        Pair next = more->items[left - 1];
-        for (; old > 0 && items[old - 1].key > next.key; old--)
-            items[old - 1 + left] = items[old - 1];
-        items[old - 1 + left] = next;
+    if (!admit_pairs(world->model, &stage->near.pairs, loaded)) return false;
+    for (size_t i = 0, taken = 0; taken < loaded->count; i++) {
+        if (pairs->items[i].key != loaded->items[taken].key) continue;
+        stage->near.pairs.items[loaded->items[taken++].value] = pairs->items[i];
     }
     return true;
-}
-
-bool take_back(World *world, Stage *stage, const Stage *below) {
-    world->spare_pairs.count = 0;
-    for (size_t i = 0; i < below->near.pairs.count; i++) {
-        Pair pair = below->near.pairs.items[i];
-        if (!(normal_force(&pair.forces) > 0)) continue;
-
-        Pair *known = find_pair(&stage->near.pairs, pair.key);
-        if (known) *known = pair;
-        if (!known && !array_push(&world->spare_pairs, pair)) return false;
-    }
-    return insert_pairs(&stage->near.pairs, &world->spare_pairs);
 }

@@ -4,6 +4,8 @@
 
 #include "engine/model/model.h"
 
+#include <string.h>
+
 enum { MAX_WIDTH = 8, LANES_AHEAD = 32 };
 
 /* As a size: no body's tolerance. As a gap: no such point. */
@@ -20,9 +22,32 @@ typedef struct {
     float min_x, min_y, max_x, max_y;
 } Bounds;
 
-static inline bool bounds_overlap(const Bounds *a, const Bounds *b) {
-    return (a->min_x <= b->max_x) & (b->min_x <= a->max_x) & (a->min_y <= b->max_y) &
-           (b->min_y <= a->max_y);
+/* Four floats in one register, on any processor that has such. */
+typedef float Packed __attribute__((vector_size(sizeof(Row))));
+
+/* Four of the eight floats in `a` and `b`. */
+#ifdef __clang__
+#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+typedef int32_t Picks __attribute__((vector_size(sizeof(Packed))));
+#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (Picks){__VA_ARGS__})
+#endif
+
+static inline Packed packed_bounds(const Bounds *bounds) {
+    Packed packed;
+    memcpy(&packed, bounds, sizeof packed);
+    return packed;
+}
+
+static inline bool none_exceeds(Packed low, Packed high) {
+    typedef uint64_t Halves __attribute__((vector_size(sizeof(Packed))));
+    Halves within = (Halves)(low <= high);
+    return (within[0] & within[1]) == UINT64_MAX;
+}
+
+static inline bool bounds_overlap(const Bounds *one, const Bounds *other) {
+    Packed a = packed_bounds(one), b = packed_bounds(other);
+    return none_exceeds(SHUFFLE(a, b, 0, 1, 4, 5), SHUFFLE(b, a, 2, 3, 6, 7));
 }
 
 typedef struct {

@@ -1,0 +1,70 @@
+#include "engine/collide/pair_list.h"
+
+#include "engine/collide/pairing.h"
+
+#include <string.h>
+
+enum { STRIDE = 8 };
+
+/* The first pair from `at` on that is not below the key. It is seldom far. */
+static size_t place_for(const PairArray *pairs, size_t at, uint64_t key) {
+    const Pair *items = pairs->items;
+    while (at + STRIDE <= pairs->count && items[at + STRIDE - 1].key < key) at += STRIDE;
+    if (at + STRIDE > pairs->count) {
+        while (at < pairs->count && items[at].key < key) at++;
+        return at;
+    }
+    size_t below = 0;
+    _Pragma("GCC unroll 8") for (size_t i = 0; i < STRIDE - 1; i++) below +=
+        items[at + i].key < key;
+    return at + below;
+}
+
+/* Leaves each key's place among the present pairs, complemented if it is not one of them. */
+static size_t count_missing(const PairArray *pairs, KeyedArray *keys) {
+    size_t at = 0, missing = 0;
+    for (size_t i = 0; i < keys->count; i++) {
+        at = place_for(pairs, at, keys->items[i].key);
+        bool absent = at == pairs->count || pairs->items[at].key != keys->items[i].key;
+        keys->items[i].value = absent ? ~(int32_t)at : (int32_t)at;
+        missing += absent;
+    }
+    return missing;
+}
+
+bool admit_pairs(const Model *model, PairArray *pairs, KeyedArray *keys) {
+    size_t missing = count_missing(pairs, keys), unmoved = pairs->count;
+    if (!array_reserve(pairs, unmoved + missing)) return false;
+    pairs->count += missing;
+    for (size_t i = keys->count; missing > 0 && i-- > 0;) {
+        Keyed *key = &keys->items[i];
+        if (key->value < 0) {
+            size_t at = (size_t)~key->value;
+            memmove(pairs->items + at + missing, pairs->items + at, (unmoved - at) * sizeof(Pair));
+            pairs->items[at + --missing] = new_pair(model, key->key);
+            key->value = (int32_t)(unmoved = at);
+        }
+        key->value += (int32_t)missing;
+    }
+    return true;
+}
+
+void keep_admitted(PairArray *pairs, const KeyedArray *keys) {
+    for (size_t i = 0; i < keys->count; i++) pairs->items[i] = pairs->items[keys->items[i].value];
+    pairs->count = keys->count;
+}
+
+/* The choices are gathered first: a store that waited on each would hold up the next. */
+void keep_overlapping(PairArray *pairs, const Bounds *bounds) {
+    size_t kept = 0;
+    for (size_t first = 0, count = pairs->count; first < count; first += 64) {
+        Pair *items = pairs->items;
+        uint64_t near = 0;
+        for (size_t i = count - first < 64 ? count : first + 64; i-- > first;) {
+            uint64_t key = items[i].key;
+            near = 2 * near + bounds_overlap(&bounds[pair_a(key)], &bounds[pair_b(key)]);
+        }
+        for (; near; near &= near - 1) items[kept++] = items[first + (size_t)__builtin_ctzll(near)];
+    }
+    pairs->count = kept;
+}
