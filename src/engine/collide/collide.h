@@ -14,7 +14,7 @@ bool list_pieces(const Model *model, int32_t body, IndexArray *pieces);
 /* pairs.c */
 bool update_pairs(World *world, Stage *stage, double lookahead);
 /* Appends at least the moving pieces whose bounds overlap the box. */
-bool search_near(const PairList *list, Bounds box, IndexArray *hits);
+bool search_near(const PairList *list, const Bounds *box, IndexArray *hits);
 
 /* contacts.c. Fills the world's contacts, and links. */
 bool find_contacts(World *world, Stage *stage, double lookahead);

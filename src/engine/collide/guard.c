@@ -125,8 +125,8 @@ static void rescue(World *world, Sweep *mover, Sweep *obstacle, bool slide) {
 static bool search(World *world, const Stage *stage, bool statics, Bounds box) {
     KeyedArray *found = &world->keys;
     world->hits.count = found->count = 0;
-    if (!(statics ? index_query(&world->statics, box, &world->hits)
-                  : search_near(&stage->near, box, &world->hits)))
+    if (!(statics ? index_query(&world->statics, &box, &world->hits)
+                  : search_near(&stage->near, &box, &world->hits)))
         return false;
     for (size_t i = 0; i < world->hits.count; i++) {
         int32_t piece = world->hits.items[i];

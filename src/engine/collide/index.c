@@ -26,9 +26,9 @@ bool index_build(Index *index, const phys2d_solver *settings, const EntryArray *
     return index->kind == PHYS2D_BROADPHASE_BRUTE || quadtree_build(index);
 }
 
-bool index_query(const Index *index, Bounds box, IndexArray *hits) {
+bool index_query(const Index *index, const Bounds *box, IndexArray *hits) {
     Scan scan;
-    scan.box = box;
+    scan.box = *box;
     scan.entries = index->entries.items;
     scan.run_count = 0;
     bool listed = index->kind == PHYS2D_BROADPHASE_HASH ? grid_query(index, &scan, hits)

@@ -30,7 +30,7 @@ typedef struct {
 
 bool index_build(Index *index, const phys2d_solver *settings, const EntryArray *entries);
 /* Appends the pieces to `hits`, in no set order and perhaps more than once. */
-bool index_query(const Index *index, Bounds box, IndexArray *hits);
+bool index_query(const Index *index, const Bounds *box, IndexArray *hits);
 void index_free(Index *index);
 
 bool grid_build(Index *index, const EntryArray *entries, double least_cell);

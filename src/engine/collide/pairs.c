@@ -17,7 +17,7 @@ enum { STRAYS_WORTH_SHARING = 64, MOST_UNINDEXED = 48 };
 /* Pairs that have parted are left in the list until one in this many is new. */
 enum { PAIRS_PER_NEWCOMER = 8 };
 
-bool search_near(const PairList *list, Bounds box, IndexArray *hits) {
+bool search_near(const PairList *list, const Bounds *box, IndexArray *hits) {
     size_t unindexed = list->unindexed.count;
     if (!index_query(&list->index, box, hits) || !array_reserve(hits, hits->count + unindexed))
         return false;
@@ -83,8 +83,8 @@ static bool update_index(const Update *update) {
 static bool search_around(const Update *update, int32_t stray, Search *search) {
     const World *world = update->world;
     const Model *model = world->model;
-    Bounds box = update->bounds[stray],
-           old_box = update->afresh ? EMPTY_BOUNDS : world->was_padded[stray];
+    const Bounds *box = &update->bounds[stray];
+    Bounds old_box = update->afresh ? EMPTY_BOUNDS : world->was_padded[stray];
     IndexArray *hits = &search->hits;
     hits->count = 0;
     if (!search_near(update->list, box, hits) || !index_query(&world->statics, box, hits) ||
@@ -102,7 +102,7 @@ static bool search_around(const Update *update, int32_t stray, Search *search) {
     }
     for (size_t i = 0; i < fresh; i++) {
         int32_t other = hits->items[i];
-        if (bounds_overlap(&box, &update->bounds[other]) &&
+        if (bounds_overlap(box, &update->bounds[other]) &&
             may_collide(world, &model->solids.items[stray], &model->solids.items[other])) {
             search->found.items[search->found.count++] =
                 (Keyed){key_for_pieces(model, stray, other), 0};

@@ -61,9 +61,9 @@ static bool find_neighbours(World *world, const Side *side, Bounds box) {
     int32_t body = model->body_of_solid.items[side->piece];
     hits->count = 0;
     if (is_dynamic(model, body)) return list_pieces(model, body, hits);
-    if (world->kinematics.count > 0 && !index_query(&world->kinematic_index, box, hits))
+    if (world->kinematics.count > 0 && !index_query(&world->kinematic_index, &box, hits))
         return false;
-    return index_query(&world->statics, box, hits);
+    return index_query(&world->statics, &box, hits);
 }
 
 /* Sets `cover` to the first neighbour that buries the point, or PHYS2D_NONE. */

@@ -45,7 +45,7 @@ static void list_group(World *world, const Solver *solver, const Group *group, b
     for (int32_t lane = 0; lane < count; lane++) {
         const Pair *pair = joint ? NULL : &solver->pairs[solver->contacts[group->items[lane]].pair];
         if (pair && (pair->restitution > 0 || !(normal_force(&pair->forces) > 0))) continue;
-        int32_t a = group->a[lane], b = group->b[lane];
+        int32_t a = row_a(group, lane), b = row_b(group, lane);
         world->braces.items[world->braces.count] =
             (Brace){group, lane, {first[a], first[b]}, joint, false};
         first[a] = first[b] = (int32_t)world->braces.count++;
@@ -73,8 +73,8 @@ static Member *member_for(Trial *trial, const Solver *solver, int32_t row) {
 
 static void add_struts(const World *world, const Solver *solver, Trial *trial, const Brace *brace) {
     const Group *group = brace->group;
-    Member *a = member_for(trial, solver, group->a[brace->lane]);
-    Member *b = member_for(trial, solver, group->b[brace->lane]);
+    Member *a = member_for(trial, solver, row_a(group, brace->lane));
+    Member *b = member_for(trial, solver, row_b(group, brace->lane));
     Direction ways[3];
     bool stop = false;
     int count;
@@ -100,7 +100,7 @@ static void gather_struts(World *world, const Solver *solver, Trial *trial) {
             Brace *brace = &world->braces.items[next];
             if (!brace->taken) add_struts(world, solver, trial, brace);
             brace->taken = true;
-            next = brace->next[brace->group->b[brace->lane] == row];
+            next = brace->next[row_b(brace->group, brace->lane) == row];
         }
     }
     for (int i = 0; i < trial->strut_count; i++) {

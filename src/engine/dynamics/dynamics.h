@@ -64,16 +64,18 @@ static inline bool is_running(phys2d_motor motor) {
     return motor.speed != 0 && motor.max_effort > 0;
 }
 
-static inline int32_t find_root(int32_t *parent, int32_t body) {
-    while (parent[body] != body) body = parent[body] = parent[parent[body]];
-    return body;
-}
-
-/* The lower index stays the root, so that a pass in ascending order can flatten the forest. */
+/* Rem's union: climbs from whichever has the higher parent, splicing it onto the other's, until
+ * they meet. No parent is above its child, so a pass in ascending order can flatten the forest. */
 static inline void unite(int32_t *parent, int32_t a, int32_t b) {
-    a = find_root(parent, a);
-    b = find_root(parent, b);
-    parent[higher_of(a, b)] = lower_of(a, b);
+    int32_t above_a = parent[a], above_b = parent[b];
+    while (above_a != above_b) {
+        int32_t low = lower_of(above_a, above_b), high = higher_of(above_a, above_b);
+        int32_t moved = above_a > above_b ? a : b;
+        b = above_a > above_b ? b : a;
+        above_b = parent[moved] = low;
+        a = high;
+        above_a = parent[high];
+    }
 }
 
 /* In the single precision of the solver, with room to spare. */

@@ -43,8 +43,8 @@ bool list_lone_contacts(World *world, const Solver *solver, bool only_springy) {
 
             if (only_springy && !(solver->pairs[solver->contacts[item].pair].restitution > 0))
                 continue;
-            if (!array_push(&world->lone,
-                            lone_contact(world, solver, item, group->a[lane], group->b[lane])))
+            if (!array_push(&world->lone, lone_contact(world, solver, item, row_a(group, lane),
+                                                       row_b(group, lane))))
                 return false;
         }
     }

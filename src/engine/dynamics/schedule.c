@@ -67,8 +67,12 @@ static void fill_lanes(World *world, Schedule *schedule, const BodyRows *rows, s
          link++) {
         int32_t lane = places[link->group]++;
         items[lane] = link->item;
-        a[lane] = link->a < dynamic_count ? row_of[link->a] : add_private_row(world, rows, link->a);
-        b[lane] = link->b < dynamic_count ? row_of[link->b] : add_private_row(world, rows, link->b);
+        a[lane] =
+            OFFSETS_PER_ROW *
+            (link->a < dynamic_count ? row_of[link->a] : add_private_row(world, rows, link->a));
+        b[lane] =
+            OFFSETS_PER_ROW *
+            (link->b < dynamic_count ? row_of[link->b] : add_private_row(world, rows, link->b));
     }
     for (size_t i = 0; i < schedule->places.count; i++) {
         for (size_t lane = (size_t)schedule->places.items[i]; lane & (width - 1); lane++) {

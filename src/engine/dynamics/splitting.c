@@ -22,7 +22,7 @@ static bool gather_escorts(World *world, const Stage *stage, int32_t piece, floa
     const Model *model = world->model;
     Bounds box = bounds_grown(world->bounds[piece], reach);
     world->hits.count = 0;
-    if (!search_near(&stage->near, box, &world->hits)) return false;
+    if (!search_near(&stage->near, &box, &world->hits)) return false;
     const Piece *own = &model->solids.items[piece];
     for (size_t i = 0; i < world->hits.count; i++) {
         const Piece *other = &model->solids.items[world->hits.items[i]];

@@ -31,13 +31,15 @@ KERNEL Lanes lanes_at(const Group *group, size_t batch) {
     return (Lanes){group->items + first, group->a + first, group->b + first};
 }
 
+#define OFFSET_BYTES (sizeof(Row) / OFFSETS_PER_ROW)
+
 KERNEL Both gather_both(const Row *rows, Lanes lanes) {
-    return (Both){GATHER(rows, x, lanes.a), GATHER(rows, x, lanes.b)};
+    return (Both){gather(rows, OFFSET_BYTES, lanes.a), gather(rows, OFFSET_BYTES, lanes.b)};
 }
 
 KERNEL void scatter_both(Row *rows, Lanes lanes, Both both) {
-    SCATTER(rows, x, lanes.a, (Quad){both.a.x, both.a.y, both.a.z, ZERO});
-    SCATTER(rows, x, lanes.b, (Quad){both.b.x, both.b.y, both.b.z, ZERO});
+    scatter(rows, OFFSET_BYTES, lanes.a, (Quad){both.a.x, both.a.y, both.a.z, ZERO});
+    scatter(rows, OFFSET_BYTES, lanes.b, (Quad){both.b.x, both.b.y, both.b.z, ZERO});
 }
 
 KERNEL Inverses gather_inverses(const Row *rows, Lanes lanes) {

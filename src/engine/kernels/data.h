@@ -248,8 +248,18 @@ typedef struct {
     const Solver *solver;
     int kind;
     size_t batch_count;
-    const int32_t *items, *a, *b; /* by lane: the contact or joint, and its two Rows */
+    const int32_t *items, *a, *b; /* by lane: the contact or joint, and its two Rows' offsets */
     void *batches;
 } Group;
+
+/* Rows are found by the half, the largest step that an x86 address takes without a shift. */
+enum { OFFSETS_PER_ROW = 2 };
+
+static inline int32_t row_a(const Group *group, int32_t lane) {
+    return group->a[lane] / OFFSETS_PER_ROW;
+}
+static inline int32_t row_b(const Group *group, int32_t lane) {
+    return group->b[lane] / OFFSETS_PER_ROW;
+}
 
 #endif

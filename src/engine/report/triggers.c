@@ -143,7 +143,8 @@ static bool index_visitors(World *world) {
 static bool find_visits(World *world, const Piece *trigger) {
     const Model *model = world->model;
     world->hits.count = 0;
-    if (!index_query(&world->record.visitors, swept_bounds(world, trigger), &world->hits)) {
+    Bounds box = swept_bounds(world, trigger);
+    if (!index_query(&world->record.visitors, &box, &world->hits)) {
         return false;
     }
     for (size_t i = 0; i < world->hits.count; i++) {

@@ -23,7 +23,7 @@ static Bounds random_bounds(uint64_t *seed, int layout) {
 static void expect_all_overlaps(const Index *index, const EntryArray *entries, Bounds box) {
     IndexArray hits = {0};
     bool found[MOST_ENTRIES] = {0};
-    HOLDS(index_query(index, box, &hits));
+    HOLDS(index_query(index, &box, &hits));
     for (size_t i = 0; i < hits.count; i++) found[hits.items[i]] = true;
     for (size_t i = 0; i < entries->count; i++) {
         Bounds other = entries->items[i].bounds;
