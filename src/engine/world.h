@@ -8,6 +8,7 @@
 #include "engine/collide/index.h"
 #include "engine/kernels/kernels.h"
 
+#include <stdalign.h>
 #include <stdatomic.h>
 
 /* A frame is halved at most this many times. */
@@ -83,14 +84,24 @@ typedef struct {
     int32_t overflow;
 } Colours;
 
+/* One thread's part of a schedule, in a cache line of its own. */
+typedef struct {
+    alignas(64)
+        IndexArray places; /* by group number: how many links it has, and then its next lane */
+    Span bodies, private_rows;
+    size_t lane, byte; /* how many it needs, and then the next that is free */
+    bool failed;
+} Zone;
+
 /* Constraints sorted into groups that can each be solved all at once. */
 typedef struct {
     const ConstraintKernels *kernels;
     const Link *links; /* those now scheduled */
-    size_t link_count;
+    size_t link_count, zone_count;
     bool divided; /* between several plans */
     LinkArray chosen, waiting;
-    IndexArray places, items, a, b;
+    ARRAY(Zone) zones; /* as many as there have ever been */
+    IndexArray items, a, b;
     ARRAY(Group) groups;
     ARRAY(unsigned char) batches;
 } Schedule;

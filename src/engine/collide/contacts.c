@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { CHUNK_GRAIN = 2 };
+enum { CHUNK_GRAIN = 1 };
 
 static bool cut_into_chunks(World *world, const PairArray *pairs) {
     world->chunks.count = 0;
@@ -11,10 +11,22 @@ static bool cut_into_chunks(World *world, const PairArray *pairs) {
         PairClass shapes = pair_class(pairs->items[first].key);
         end = first + CHUNK_PAIRS < pairs->count ? first + CHUNK_PAIRS : pairs->count;
         while (pair_class(pairs->items[end - 1].key) != shapes) end--;
-        Chunk chunk = {.first = (int32_t)first, .count = (int32_t)(end - first)};
+        Chunk chunk = {.shapes = shapes, .first = (int32_t)first, .count = (int32_t)(end - first)};
         if (!array_push(&world->chunks, chunk)) return false;
     }
     return true;
+}
+
+/* Class by class, since they differ in cost, and so that each thread keeps to the same bodies. */
+static void collide_classes(World *world, NarrowPhase phase) {
+    const Chunk *end = phase.chunks + world->chunks.count;
+    while (phase.chunks < end) {
+        size_t count = 1;
+        while (phase.chunks + count < end && phase.chunks[count].shapes == phase.chunks->shapes)
+            count++;
+        pool_run(world->pool, world->kernels->collide, &phase, count, CHUNK_GRAIN);
+        phase.chunks += count;
+    }
 }
 
 bool find_contacts(World *world, Stage *stage, double lookahead) {
@@ -36,7 +48,7 @@ bool find_contacts(World *world, Stage *stage, double lookahead) {
                          .links = world->links.items,
                          .duration = (float)lookahead,
                          .gravity = (float)vec_length(world->gravity)};
-    pool_run(world->pool, world->kernels->collide, &phase, world->chunks.count, CHUNK_GRAIN);
+    if (world->chunks.count > 0) collide_classes(world, phase);
     for (size_t i = 0; i < world->chunks.count; i++) {
         const Chunk *chunk = &world->chunks.items[i];
         Link *to = world->links.items + world->links.count,

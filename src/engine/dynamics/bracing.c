@@ -41,8 +41,8 @@ bool begin_bracing(World *world) {
 }
 
 static void list_group(World *world, const Solver *solver, const Group *group, bool joint) {
-    int32_t *first = world->first_brace.items, count = lane_count(group, world->kernels->width);
-    for (int32_t lane = 0; lane < count; lane++) {
+    int32_t *first = world->first_brace.items;
+    for (int32_t lane = 0; lane < group->lane_count; lane++) {
         const Pair *pair = joint ? NULL : &solver->pairs[solver->contacts[group->items[lane]].pair];
         if (pair && (pair->restitution > 0 || !(normal_force(&pair->forces) > 0))) continue;
         int32_t a = row_a(group, lane), b = row_b(group, lane);

@@ -67,7 +67,8 @@ static bool load_contacts(World *world, const Solver *solver) {
 static bool load_joints(World *world, const Stage *stage, const Solver *solver, bool moved) {
     Schedule *schedule = &world->joint_schedule;
     begin_schedule(schedule, &stage->joints);
-    if (!choose_links(world, schedule, 0) || !arrange_schedule(world, schedule, solver))
+    if (!choose_links(world, schedule, 0) ||
+        !arrange_schedule(world, schedule, solver, zones_for(world, schedule->link_count)))
         return false;
     pose_joints(world, moved ? world->motion : world->before,
                 stage->start + (moved ? stage->duration : 0));

@@ -32,21 +32,36 @@ LoneContact lone_contact(const World *world, const Solver *solver, int32_t item,
     return lone;
 }
 
-bool list_lone_contacts(World *world, const Solver *solver, bool only_springy) {
+/* In order of colour, kind and contact, whatever the zones. */
+static bool list_lanes(World *world, const Solver *solver, bool only_springy, KeyedArray *lanes) {
     const Schedule *schedule = &world->contact_schedule;
-    world->lone.count = 0;
+    lanes->count = 0;
     for (size_t i = 0; i < schedule->groups.count; i++) {
         const Group *group = &schedule->groups.items[i];
-        for (int32_t lane = 0, count = lane_count(group, world->kernels->width); lane < count;
-             lane++) {
+        int32_t first = (int32_t)(group->items - schedule->items.items);
+        for (int32_t lane = 0; lane < group->lane_count; lane++) {
             int32_t item = group->items[lane];
-
             if (only_springy && !(solver->pairs[solver->contacts[item].pair].restitution > 0))
                 continue;
-            if (!array_push(&world->lone, lone_contact(world, solver, item, row_a(group, lane),
-                                                       row_b(group, lane))))
-                return false;
+            uint64_t key = key_of(group_number(group), item);
+            if (!array_push(lanes, (Keyed){key, first + lane})) return false;
         }
+    }
+    return schedule->zone_count == 1 || sort_keyed(lanes, &world->spare_keys);
+}
+
+bool list_lone_contacts(World *world, const Solver *solver, bool only_springy) {
+    const Schedule *schedule = &world->contact_schedule;
+    KeyedArray *lanes = &world->keys;
+    world->lone.count = 0;
+    if (!list_lanes(world, solver, only_springy, lanes) ||
+        !array_resize(&world->lone, lanes->count))
+        return false;
+    for (size_t i = 0; i < lanes->count; i++) {
+        int32_t lane = lanes->items[i].value;
+        world->lone.items[i] = lone_contact(world, solver, schedule->items.items[lane],
+                                            schedule->a.items[lane] / OFFSETS_PER_ROW,
+                                            schedule->b.items[lane] / OFFSETS_PER_ROW);
     }
     return true;
 }

@@ -106,11 +106,14 @@ bool load_rows(World *world, const Stage *stage, int plan, Solver *solver) {
     return true;
 }
 
-int32_t add_private_row(World *world, const BodyRows *rows, int32_t body) {
-    size_t row = world->row_count++;
-    fill_row(rows, row, &world->motion[body], (Packed){0}, (Packed){0});
+void fill_private_row(const World *world, const BodyRows *rows, int32_t row, int32_t body) {
+    fill_row(rows, (size_t)row, &world->motion[body], (Packed){0}, (Packed){0});
     if (rows->decay) rows->decay[row] = (Row){1, 1, 1, 1};
-    return (int32_t)row;
+}
+
+int32_t add_private_row(World *world, const BodyRows *rows, int32_t body) {
+    fill_private_row(world, rows, (int32_t)world->row_count, body);
+    return (int32_t)world->row_count++;
 }
 
 size_t close_rows(World *world, const BodyRows *rows) {

@@ -13,6 +13,7 @@
 /* rows.c. Loads the stage's bodies that have this plan, and lists them in `solved`. */
 bool load_rows(World *world, const Stage *stage, int plan, Solver *solver);
 /* A Row for one constraint's use, of a body that cannot be pushed. */
+void fill_private_row(const World *world, const BodyRows *rows, int32_t row, int32_t body);
 int32_t add_private_row(World *world, const BodyRows *rows, int32_t body);
 /* Makes the count even, as the body kernels need, and returns half of it. */
 size_t close_rows(World *world, const BodyRows *rows);
@@ -28,11 +29,15 @@ static inline int32_t row_for(World *world, const BodyRows *rows, int32_t body) 
 /* schedule.c. A schedule begins with all of a stage's links; a choice takes one plan's. */
 void begin_schedule(Schedule *schedule, const LinkArray *links);
 bool choose_links(const World *world, Schedule *schedule, int plan);
-bool arrange_schedule(World *world, Schedule *schedule, const Solver *solver);
-/* Not counting the repeats that fill its last batch. */
-int32_t lane_count(const Group *group, size_t width);
+/* How many threads so many links are worth. */
+size_t zones_for(const World *world, size_t links);
 void run_schedule(World *world, const Schedule *schedule, Task pass);
+/* For a pass that changes no body, and so need not wait between colours. */
+void run_at_once(World *world, const Schedule *schedule, Task pass);
 void free_schedule(Schedule *schedule);
+
+/* grouping.c */
+bool arrange_schedule(World *world, Schedule *schedule, const Solver *solver, size_t zones);
 
 /* joints.c. Tells the scheduled joints where their bodies are, the dynamic ones as in
  * `motions`, the others at a time in the frame. */

@@ -14,23 +14,43 @@
 #define JAMMING 0.5
 
 /* The kick is rebuilt from the contacts this often, before rounding can build up in it. */
-enum { STEPS_PER_RESTART = 8, ROW_PAIRS_GRAIN = 400 };
+enum { STEPS_PER_RESTART = 8 };
 
 typedef struct {
     World *world;
     Solver solver;
-    size_t row_pairs;
+    size_t zones, row_pairs;
     int32_t watched_row; /* or -1 */
 } Run;
 
-static bool load_constraints(World *world, Schedule *schedule, const Solver *solver) {
-    if (!arrange_schedule(world, schedule, solver)) return false;
-    run_schedule(world, schedule, schedule->kernels->prepare);
+static bool load_constraints(Run *run, Schedule *schedule) {
+    if (!arrange_schedule(run->world, schedule, &run->solver, run->zones)) return false;
+    run_schedule(run->world, schedule, schedule->kernels->prepare);
     return true;
 }
 
+typedef struct {
+    Solver *solver;
+    Task pass;
+    size_t zones, body_pairs, private_pairs;
+} BodyPass;
+
+/* A zone has its share of the bodies' Rows, and of the private ones that follow them. */
+static void pass_over_zones(void *context, size_t begin, size_t end) {
+    const BodyPass job = *(const BodyPass *)context;
+    job.pass(job.solver, job.body_pairs * begin / job.zones, job.body_pairs * end / job.zones);
+    job.pass(job.solver, job.body_pairs + job.private_pairs * begin / job.zones,
+             job.body_pairs + job.private_pairs * end / job.zones);
+}
+
 static void over_bodies(Run *run, Task pass) {
-    pool_run(run->world->pool, pass, &run->solver, run->row_pairs, ROW_PAIRS_GRAIN);
+    if (run->zones == 1) {
+        pass(&run->solver, 0, run->row_pairs);
+        return;
+    }
+    size_t body_pairs = run->world->solved.count / 2;
+    BodyPass job = {&run->solver, pass, run->zones, body_pairs, run->row_pairs - body_pairs};
+    pool_run(run->world->pool, pass_over_zones, &job, job.zones, 1);
 }
 
 static void over_joints(Run *run, Task first, Task second) {
@@ -67,7 +87,7 @@ static void small_step(Run *run) {
     over_bodies(run, kernels->bodies->drift);
     over_joints(run, kernels->joints->relinearise, kernels->joints->relax);
     run_schedule(world, contacts, kernels->contacts->relax);
-    if (world->options.record) run_schedule(world, contacts, kernels->contacts->tally);
+    if (world->options.record) run_at_once(world, contacts, kernels->contacts->tally);
 }
 
 static int32_t watched_row(const World *world) {
@@ -93,6 +113,8 @@ static bool solve_plan(World *world, Stage *stage, int stiffening) {
     /* Any faster in deep stages, and a jam would feed on the haste of its own parting. */
     double recovery_time = greater(stage->duration, world->model->dt / 4);
     Run run = {.world = world,
+               .zones = zones_for(world, world->contact_schedule.link_count +
+                                             world->joint_schedule.link_count),
                .solver = {.step = (float)step,
                           .inverse_step = (float)(1 / step),
                           .span = (float)(step / 2),
@@ -106,9 +128,8 @@ static bool solve_plan(World *world, Stage *stage, int stiffening) {
                           .tally = true}};
     pose_joints(world, world->motion, stage->start);
     if (!load_rows(world, stage, stiffening, &run.solver) ||
-        !load_constraints(world, &world->contact_schedule, &run.solver) ||
-        !load_constraints(world, &world->joint_schedule, &run.solver) ||
-        !begin_impacts(world, &run.solver)) {
+        !load_constraints(&run, &world->contact_schedule) ||
+        !load_constraints(&run, &world->joint_schedule) || !begin_impacts(world, &run.solver)) {
         return false;
     }
     run.row_pairs = close_rows(world, &run.solver.rows);
@@ -122,8 +143,8 @@ static bool solve_plan(World *world, Stage *stage, int stiffening) {
         small_step(&run);
     }
     end_phase(world, PHYS2D_PHASE_SOLVE);
-    run_schedule(world, &world->contact_schedule, world->kernels->contacts->store);
-    run_schedule(world, &world->joint_schedule, world->kernels->joints->store);
+    run_at_once(world, &world->contact_schedule, world->kernels->contacts->store);
+    run_at_once(world, &world->joint_schedule, world->kernels->joints->store);
     store_rows(world, stage, &run.solver.rows);
     account_steps(&run, steps, stiffening);
     bool reported = !world->options.record || (list_lone_contacts(world, &run.solver, false) &&

@@ -159,6 +159,7 @@ enum { CHUNK_PAIRS = 256 };
 
 /* A run of pairs of one class. Chunks taken together write their results end to end. */
 typedef struct {
+    PairClass shapes;
     int32_t first, count;
     int32_t first_contact, tested, first_link, kept;
 } Chunk;
@@ -246,11 +247,16 @@ enum { FREE_HINGE = PHYS2D_WHEEL + 1 };
  * filled by repeating a lane. */
 typedef struct {
     const Solver *solver;
-    int kind;
+    int colour, kind, zone;
+    int32_t lane_count; /* without the repeats */
     size_t batch_count;
     const int32_t *items, *a, *b; /* by lane: the contact or joint, and its two Rows' offsets */
     void *batches;
 } Group;
+
+static inline int group_number(const Group *group) {
+    return group->colour * KINDS_PER_COLOUR + group->kind;
+}
 
 /* Rows are found by the half, the largest step that an x86 address takes without a shift. */
 enum { OFFSETS_PER_ROW = 2 };

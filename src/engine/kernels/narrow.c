@@ -323,7 +323,7 @@ void OF_SET(collide_chunks)(void *context, size_t begin, size_t end) {
     Work work;
     for (size_t i = begin; i < end; i++) {
         Chunk *chunk = &phase.chunks[i];
-        PairClass shapes = pair_class(phase.pairs[chunk->first].key);
+        PairClass shapes = chunk->shapes;
         chunk->first_contact =
             i == begin ? chunk->first : chunk[-1].first_contact + chunk[-1].tested;
         chunk->first_link = i == begin ? chunk->first : chunk[-1].first_link + chunk[-1].kept;

@@ -9,10 +9,12 @@ Pool *pool_create(int threads) {
 
 void pool_free(Pool *pool) { (void)pool; }
 
-int pool_threads_used(const Pool *pool) {
+int pool_threads(const Pool *pool) {
     (void)pool;
     return 1;
 }
+
+int pool_threads_used(const Pool *pool) { return pool_threads(pool); }
 
 void pool_share(Pool *pool, Task task, void *context, size_t count, size_t grain) {
     (void)pool, (void)grain;
@@ -156,6 +158,8 @@ void pool_free(Pool *pool) {
     }
     free(pool);
 }
+
+int pool_threads(const Pool *pool) { return pool ? pool->wanted + 1 : 1; }
 
 int pool_threads_used(const Pool *pool) { return pool ? pool->started + 1 : 1; }
 

@@ -12,6 +12,7 @@ typedef void (*Task)(void *context, size_t begin, size_t end);
  * `threads` below 2 and when memory is short. */
 Pool *pool_create(int threads);
 void pool_free(Pool *pool);
+int pool_threads(const Pool *pool); /* that it may use */
 int pool_threads_used(const Pool *pool);
 
 void pool_share(Pool *pool, Task task, void *context, size_t count, size_t grain);

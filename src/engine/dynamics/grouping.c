@@ -1,0 +1,171 @@
+/* Lays coloured links out as the kernels take them: in groups of one zone, colour and kind.
+ * Each zone's thread picks out its own links, and sorts them by counting. */
+#include "engine/dynamics/solver.h"
+
+typedef struct {
+    World *world;
+    Schedule *schedule;
+    const BodyRows *rows;
+} Sorting;
+
+/* A link is in the zone of its lower body. */
+static bool is_in(Span bodies, const Link *link) {
+    return (uint32_t)(lower_of(link->a, link->b) - bodies.first) < (uint32_t)bodies.count;
+}
+
+static Span bodies_of_zone(const World *world, size_t zone, size_t zones) {
+    const IndexArray *solved = &world->solved;
+    int32_t first = solved->items[solved->count * zone / zones];
+    int32_t end = zone + 1 < zones ? solved->items[solved->count * (zone + 1) / zones] : INT32_MAX;
+    return (Span){first, end - first};
+}
+
+static bool extend(IndexArray *places, size_t count) {
+    if (!array_reserve(places, count)) return false;
+    while (places->count < count) places->items[places->count++] = 0;
+    return true;
+}
+
+static bool count_links(const World *world, const Schedule *schedule, Zone *zone) {
+    int32_t dynamic_count = world->model->dynamic_count, private_count = 0;
+    Span bodies = zone->bodies;
+    IndexArray *places = &zone->places;
+    places->count = 0;
+    for (const Link *link = schedule->links, *end = link + schedule->link_count; link < end;
+         link++) {
+        if (!is_in(bodies, link)) continue;
+        if (places->count <= (size_t)link->group && !extend(places, (size_t)link->group + 1))
+            return false;
+        places->items[link->group]++;
+        private_count += higher_of(link->a, link->b) >= dynamic_count;
+    }
+    zone->private_rows.count = private_count;
+    return true;
+}
+
+static void count_zones(void *context, size_t begin, size_t end) {
+    const Sorting *sorting = context;
+    for (size_t i = begin; i < end; i++) {
+        Zone *zone = &sorting->schedule->zones.items[i];
+        zone->bodies = bodies_of_zone(sorting->world, i, sorting->schedule->zone_count);
+        zone->failed = !count_links(sorting->world, sorting->schedule, zone);
+    }
+}
+
+static void fill_lanes(const Sorting *sorting, const Zone *zone) {
+    const Schedule *schedule = sorting->schedule;
+    const int32_t *row_of = sorting->world->row_of;
+    int32_t *items = schedule->items.items, *a = schedule->a.items, *b = schedule->b.items;
+    int32_t *places = zone->places.items, private_row = zone->private_rows.first;
+    int32_t dynamic_count = sorting->world->model->dynamic_count;
+    Span bodies = zone->bodies;
+    for (const Link *next = schedule->links, *end = next + schedule->link_count; next < end;
+         next++) {
+        if (!is_in(bodies, next)) continue;
+        Link link = *next;
+        int32_t lane = places[link.group]++;
+        items[lane] = link.item;
+        a[lane] = OFFSETS_PER_ROW * (link.a < dynamic_count ? row_of[link.a] : private_row);
+        b[lane] = OFFSETS_PER_ROW * (link.b < dynamic_count ? row_of[link.b] : private_row);
+        if (higher_of(link.a, link.b) < dynamic_count) continue;
+        fill_private_row(sorting->world, sorting->rows, private_row++, higher_of(link.a, link.b));
+    }
+    for (size_t i = 0, width = sorting->world->kernels->width; i < zone->places.count; i++) {
+        for (size_t lane = (size_t)places[i]; lane & (width - 1); lane++) {
+            items[lane] = items[lane - 1];
+            a[lane] = a[lane - 1];
+            b[lane] = b[lane - 1];
+        }
+    }
+}
+
+static void fill_zones(void *context, size_t begin, size_t end) {
+    const Sorting *sorting = context;
+    for (size_t i = begin; i < end; i++) fill_lanes(sorting, &sorting->schedule->zones.items[i]);
+}
+
+static bool add_group(Schedule *schedule, int number, int zone_number, size_t width) {
+    Zone *zone = &schedule->zones.items[zone_number];
+    if (!array_reserve(&schedule->groups, schedule->groups.count + 1)) return false;
+    Group *group = &schedule->groups.items[schedule->groups.count++];
+    group->colour = number / KINDS_PER_COLOUR;
+    group->kind = number % KINDS_PER_COLOUR;
+    group->zone = zone_number;
+    group->lane_count = zone->places.items[number];
+    group->batch_count = ((size_t)group->lane_count + width - 1) / width;
+    zone->lane += group->batch_count * width;
+    zone->byte += group->batch_count * schedule->kernels->batch_size(group->kind);
+    return true;
+}
+
+/* In order of colour, kind and zone. Leaves in each zone how much room its groups need. */
+static bool list_groups(Schedule *schedule, size_t width) {
+    size_t numbers = 0;
+    for (size_t i = 0; i < schedule->zone_count; i++) {
+        Zone *zone = &schedule->zones.items[i];
+        if (zone->failed) return false;
+        if (zone->places.count > numbers) numbers = zone->places.count;
+        zone->lane = zone->byte = 0;
+    }
+    for (size_t number = 0; number < numbers; number++) {
+        for (size_t i = 0; i < schedule->zone_count; i++) {
+            const IndexArray *counts = &schedule->zones.items[i].places;
+            if (number < counts->count && counts->items[number] > 0 &&
+                !add_group(schedule, (int)number, (int)i, width))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* A zone's memory lies together, so that it stays with one processor as the groups change size. */
+static bool make_room(World *world, Schedule *schedule) {
+    size_t lanes = 0, bytes = 0;
+    for (size_t i = 0; i < schedule->zone_count; i++) {
+        Zone *zone = &schedule->zones.items[i];
+        lanes += zone->lane;
+        bytes += zone->byte;
+        zone->lane = lanes - zone->lane;
+        zone->byte = bytes - zone->byte;
+        zone->private_rows.first = (int32_t)world->row_count;
+        world->row_count += (size_t)zone->private_rows.count;
+    }
+    if (!array_reserve(&schedule->items, lanes + LANES_AHEAD) ||
+        !array_reserve(&schedule->a, lanes) || !array_reserve(&schedule->b, lanes) ||
+        !array_reserve(&schedule->batches, bytes))
+        return false;
+    for (size_t i = 0; i < LANES_AHEAD; i++)
+        schedule->items.items[lanes + i] = schedule->links->item;
+    return true;
+}
+
+/* Also turns each count in `places` into the group's first lane. */
+static void place_groups(Schedule *schedule, const Solver *solver, size_t width) {
+    for (size_t i = 0; i < schedule->groups.count; i++) {
+        Group *group = &schedule->groups.items[i];
+        Zone *zone = &schedule->zones.items[group->zone];
+        zone->places.items[group_number(group)] = (int32_t)zone->lane;
+        group->solver = solver;
+        group->items = schedule->items.items + zone->lane;
+        group->a = schedule->a.items + zone->lane;
+        group->b = schedule->b.items + zone->lane;
+        group->batches = schedule->batches.items + zone->byte;
+        zone->lane += group->batch_count * width;
+        zone->byte += group->batch_count * schedule->kernels->batch_size(group->kind);
+    }
+}
+
+bool arrange_schedule(World *world, Schedule *schedule, const Solver *solver, size_t zones) {
+    schedule->groups.count = 0;
+    schedule->zone_count = zones;
+    if (schedule->link_count == 0) return true;
+    while (schedule->zones.count < zones) {
+        if (!array_push(&schedule->zones, (Zone){0})) return false;
+    }
+    Sorting sorting = {world, schedule, &solver->rows};
+    pool_run(world->pool, count_zones, &sorting, zones, 1);
+    if (!list_groups(schedule, world->kernels->width) || !make_room(world, schedule)) return false;
+    place_groups(schedule, solver, world->kernels->width);
+    pool_run(world->pool, fill_zones, &sorting, zones, 1);
+    return true;
+}
