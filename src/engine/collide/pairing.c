@@ -28,7 +28,9 @@ static PairClass class_of(PieceCore a, PieceCore b) {
     int polygons = (a.vertex_count > 1) + (b.vertex_count > 1);
     if (polygons < 2) return (PairClass)polygons;
     if (a.is_box && b.is_box) return BOX_BOX;
-    return a.vertex_count > 4 || b.vertex_count > 4 ? LARGE_POLYGONS : SMALL_POLYGONS;
+    if (a.vertex_count > FEW_VERTICES)
+        return b.vertex_count > FEW_VERTICES ? LARGE_LARGE : LARGE_SMALL;
+    return b.vertex_count > FEW_VERTICES ? SMALL_LARGE : SMALL_SMALL;
 }
 
 /* The larger piece comes first, since the narrow phase is most exact near the second. */
@@ -38,8 +40,9 @@ uint64_t key_for_pieces(const Model *model, int32_t one, int32_t other) {
     bool swap = second->extent > first->extent;
     bool special = model->has_special_surfaces && (is_special(material_of(model, first)) ||
                                                    is_special(material_of(model, second)));
-    return pair_key(class_of(model->solid_cores.items[low], model->solid_cores.items[high]),
-                    swap ? high : low, swap ? low : high, special);
+    int32_t a = swap ? high : low, b = swap ? low : high;
+    return pair_key(class_of(model->solid_cores.items[a], model->solid_cores.items[b]), a, b,
+                    special);
 }
 
 Pair new_pair(const Model *model, uint64_t key) {

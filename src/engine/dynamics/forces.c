@@ -107,34 +107,35 @@ static Glide glide_for(double damping, double time) {
     return (Glide){1 - x * carry, time * carry, time * time * sag};
 }
 
-static inline void fly(World *world, int32_t body, double duration) {
+static inline __attribute__((always_inline)) void glide(World *world, int32_t body, Glide linear,
+                                                        Glide angular, double farthest) {
     Motion *motion = &world->motion[body];
     world->before[body] = *motion;
-    Acceleration push = world->acceleration[body];
-    Glide linear = {1, duration, duration * duration / 2}, angular = linear;
-    bool damped = world->model->bodies.items[body].damped;
-    if (damped) {
-        linear = glide_for(world->model->details.items[body].linear_damping, duration);
-        angular = glide_for(world->model->details.items[body].angular_damping, duration);
-    }
-    Vec velocity =
-        vec_add_scaled(vec_scale(motion->velocity, linear.decay), push.linear, linear.carry);
-    double spin = motion->spin * angular.decay + push.angular * angular.carry;
-    if (damped && body == world->watched) {
+    const Acceleration *push = &world->acceleration[body];
+    Vec travel =
+        vec_add_scaled(vec_scale(motion->velocity, linear.carry), push->linear, linear.sag);
+    if (farthest > 0 && vec_length(travel) > farthest)
+        travel = vec_scale(vec_unit(travel), farthest);
+    *motion = (Motion){
+        vec_add(motion->position, travel),
+        motion->angle + (motion->spin * angular.carry + push->angular * angular.sag),
+        vec_add_scaled(vec_scale(motion->velocity, linear.decay), push->linear, linear.carry),
+        motion->spin * angular.decay + push->angular * angular.carry};
+    note_if_not_finite(world, motion);
+}
+
+static void glide_damped(World *world, int32_t body, double duration, double farthest) {
+    Glide linear = glide_for(world->model->details.items[body].linear_damping, duration);
+    Glide angular = glide_for(world->model->details.items[body].angular_damping, duration);
+    if (body == world->watched) {
+        const Motion *motion = &world->motion[body];
+        Acceleration push = world->acceleration[body];
         account(world, &world->ledger.damping,
                 vec_add_scaled(vec_scale(motion->velocity, linear.decay - 1), push.linear,
                                linear.carry - duration),
                 motion->spin * (angular.decay - 1) + push.angular * (angular.carry - duration));
     }
-    Vec travel = vec_add_scaled(vec_scale(motion->velocity, linear.carry), push.linear, linear.sag);
-    double farthest = world->model->solver.max_speed * duration;
-    if (farthest > 0 && vec_length(travel) > farthest)
-        travel = vec_scale(vec_unit(travel), farthest);
-    motion->position = vec_add(motion->position, travel);
-    motion->angle += motion->spin * angular.carry + push.angular * angular.sag;
-    motion->velocity = velocity;
-    motion->spin = spin;
-    note_if_not_finite(world, motion);
+    glide(world, body, linear, angular, farthest);
 }
 
 typedef struct {
@@ -144,9 +145,17 @@ typedef struct {
 
 static void fly_range(void *context, size_t begin, size_t end) {
     const Flight flight = *(const Flight *)context;
+    World *world = flight.world;
+    double time = flight.stage->duration, farthest = world->model->solver.max_speed * time;
+    Glide free = {1, time, time * time / 2};
     for (size_t i = begin; i < end; i++) {
         int32_t body = flight.stage->bodies.items[i];
-        if (flight.world->plan[body] == PLAN_FLY) fly(flight.world, body, flight.stage->duration);
+        if (world->plan[body] != PLAN_FLY) continue;
+        if (world->model->has_damping && world->model->bodies.items[body].damped) {
+            glide_damped(world, body, time, farthest);
+        } else {
+            glide(world, body, free, free, farthest);
+        }
     }
 }
 

@@ -70,18 +70,29 @@ static void fill_lanes(const Sorting *sorting, const Zone *zone) {
         if (higher_of(link.a, link.b) < dynamic_count) continue;
         fill_private_row(sorting->world, sorting->rows, private_row++, higher_of(link.a, link.b));
     }
-    for (size_t i = 0, width = sorting->world->kernels->width; i < zone->places.count; i++) {
-        for (size_t lane = (size_t)places[i]; lane & (width - 1); lane++) {
-            items[lane] = items[lane - 1];
-            a[lane] = a[lane - 1];
-            b[lane] = b[lane - 1];
+}
+
+static void repeat_last_lanes(const Schedule *schedule, int zone, size_t width) {
+    int32_t *items = schedule->items.items, *a = schedule->a.items, *b = schedule->b.items;
+    for (size_t i = 0; i < schedule->groups.count; i++) {
+        const Group *group = &schedule->groups.items[i];
+        if (group->zone != zone) continue;
+        size_t last = (size_t)(group->items - items + group->lane_count - 1);
+        int32_t item = items[last], last_a = a[last], last_b = b[last];
+        for (size_t lane = last + 1; lane & (width - 1); lane++) {
+            items[lane] = item;
+            a[lane] = last_a;
+            b[lane] = last_b;
         }
     }
 }
 
 static void fill_zones(void *context, size_t begin, size_t end) {
     const Sorting *sorting = context;
-    for (size_t i = begin; i < end; i++) fill_lanes(sorting, &sorting->schedule->zones.items[i]);
+    for (size_t i = begin; i < end; i++) {
+        fill_lanes(sorting, &sorting->schedule->zones.items[i]);
+        repeat_last_lanes(sorting->schedule, (int)i, sorting->world->kernels->width);
+    }
 }
 
 static bool add_group(Schedule *schedule, int number, int zone_number, size_t width) {
@@ -134,8 +145,8 @@ static bool make_room(World *world, Schedule *schedule) {
         !array_reserve(&schedule->a, lanes) || !array_reserve(&schedule->b, lanes) ||
         !array_reserve(&schedule->batches, bytes))
         return false;
-    for (size_t i = 0; i < LANES_AHEAD; i++)
-        schedule->items.items[lanes + i] = schedule->links->item;
+    int32_t *ahead = schedule->items.items + lanes, any = schedule->links->item;
+    for (size_t i = 0; i < LANES_AHEAD; i++) ahead[i] = any;
     return true;
 }
 

@@ -125,9 +125,11 @@ size_t close_rows(World *world, const BodyRows *rows) {
 /* Speeds that die away would end as subnormal numbers, which some processors are slow at. */
 static double unless_vanishing(float speed) { return fabsf(speed) < 1e-20F ? 0 : speed; }
 
-inline void check_arrival(World *world, int32_t index, double duration) {
+static inline __attribute__((always_inline)) void judge_arrival(World *world, int32_t index,
+                                                                const Motion *start,
+                                                                const Motion *end,
+                                                                double duration) {
     const Body *body = &world->model->bodies.items[index];
-    const Motion *start = &world->before[index], *end = &world->motion[index];
     Vec mean = vec_add_scaled(start->velocity, world->acceleration[index].linear, duration / 2);
     Vec stray = vec_add_scaled(vec_sub(end->position, start->position), mean, -duration);
     double distance = greater(fabs(stray.x), fabs(stray.y)), limit = SURPRISE * body->size;
@@ -137,18 +139,25 @@ inline void check_arrival(World *world, int32_t index, double duration) {
     note_if_not_finite(world, end);
 }
 
+void check_arrival(World *world, int32_t index, double duration) {
+    judge_arrival(world, index, &world->before[index], &world->motion[index], duration);
+}
+
 static void copy_out(void *context, size_t begin, size_t end) {
     const Copying copying = *(const Copying *)context;
+    const int32_t *solved = copying.world->solved.items;
+    Motion *motions = copying.world->motion, *before = copying.world->before;
     for (size_t row = begin; row < end; row++) {
-        int32_t body = copying.world->solved.items[row];
-        Motion *motion = &copying.world->motion[body];
-        copying.world->before[body] = *motion;
+        int32_t body = solved[row];
+        const Motion *start = &before[body];
+        before[body] = motions[body];
         Row velocity = copying.rows.velocity[row], travel = copying.rows.travel[row];
-        *motion = (Motion){vec_add(motion->position, (Vec){travel.x, travel.y}),
-                           motion->angle + travel.z,
-                           {unless_vanishing(velocity.x), unless_vanishing(velocity.y)},
-                           unless_vanishing(velocity.z)};
-        check_arrival(copying.world, body, copying.duration);
+        Motion arrival = {vec_add(start->position, (Vec){travel.x, travel.y}),
+                          start->angle + travel.z,
+                          {unless_vanishing(velocity.x), unless_vanishing(velocity.y)},
+                          unless_vanishing(velocity.z)};
+        motions[body] = arrival;
+        judge_arrival(copying.world, body, start, &arrival, copying.duration);
     }
 }
 

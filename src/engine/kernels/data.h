@@ -97,7 +97,18 @@ typedef struct {
     float friction, rolling;
 } ContactForces;
 
-typedef enum { CIRCLE_CIRCLE, POLYGON_CIRCLE, BOX_BOX, SMALL_POLYGONS, LARGE_POLYGONS } PairClass;
+/* A polygon is small if it has up to this many vertices. */
+enum { FEW_VERTICES = 4 };
+
+typedef enum {
+    CIRCLE_CIRCLE,
+    POLYGON_CIRCLE,
+    BOX_BOX,
+    SMALL_SMALL,
+    SMALL_LARGE,
+    LARGE_SMALL,
+    LARGE_LARGE,
+} PairClass;
 
 /* Two pieces that are near each other. The key is class, first piece, second piece, special. */
 typedef struct {

@@ -151,7 +151,8 @@ KERNEL Manifold manifold_of(const Model *model, const Work *work, int at, Mover 
     if (shapes == POLYGON_CIRCLE) return collide_polygon_circle(&a->piece, &b->piece);
     find_hulls(model, work->b + at, &b->piece);
     if (shapes == BOX_BOX) return collide_boxes(&a->piece, &b->piece, size);
-    if (shapes == SMALL_POLYGONS) return collide_polygons(&a->piece, 4, &b->piece, 4, size);
+    if (shapes == SMALL_SMALL)
+        return collide_polygons(&a->piece, FEW_VERTICES, &b->piece, FEW_VERTICES, size);
     return collide_polygons(&a->piece, a->piece.vertex_count, &b->piece, b->piece.vertex_count,
                             size);
 }
@@ -333,8 +334,8 @@ void OF_SET(collide_chunks)(void *context, size_t begin, size_t end) {
             if (shapes == CIRCLE_CIRCLE) collide_round(&phase, &work, round > 0, CIRCLE_CIRCLE);
             if (shapes == POLYGON_CIRCLE) collide_round(&phase, &work, round > 0, POLYGON_CIRCLE);
             if (shapes == BOX_BOX) collide_round(&phase, &work, round > 0, BOX_BOX);
-            if (shapes == SMALL_POLYGONS) collide_round(&phase, &work, round > 0, SMALL_POLYGONS);
-            if (shapes == LARGE_POLYGONS) collide_round(&phase, &work, round > 0, LARGE_POLYGONS);
+            if (shapes == SMALL_SMALL) collide_round(&phase, &work, round > 0, SMALL_SMALL);
+            if (shapes > SMALL_SMALL) collide_round(&phase, &work, round > 0, LARGE_LARGE);
         }
         list_kept(&phase, chunk);
     }
