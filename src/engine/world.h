@@ -96,10 +96,10 @@ typedef struct {
 /* Constraints sorted into groups that can each be solved all at once. */
 typedef struct {
     const ConstraintKernels *kernels;
-    const Link *links; /* those now scheduled */
-    size_t link_count, zone_count;
+    Link *links; /* those now scheduled, with the unchosen behind them */
+    size_t link_count, unchosen, zone_count;
     bool divided; /* between several plans */
-    LinkArray chosen, waiting;
+    LinkArray set_aside;
     ARRAY(Zone) zones; /* as many as there have ever been */
     IndexArray items, a, b;
     ARRAY(Group) groups;
@@ -213,7 +213,7 @@ struct phys2d_world {
     /* The rest. */
     Stage stages[MAX_DEPTH + 1];
     ARRAY(Contact) contacts;
-    LinkArray links; /* for the contacts that count, in their order */
+    LinkArray links; /* for the contacts that count; in their order until they are solved */
     ARRAY(Chunk) chunks;
     KeyedArray keys, spare_keys;
     EntryArray entries;

@@ -94,13 +94,13 @@ static void name_bodies(Builder *builder, Item item, size_t index) {
 static const phys2d_body *make_copies(Builder *builder, const Item *items,
                                       const phys2d_body *originals, size_t total) {
     struct ScenarioStorage *storage = builder->storage;
-    phys2d_body *bodies = builder_allocate(builder, total, sizeof *bodies);
+    phys2d_body *bodies = builder_allocate_for_bodies(builder, total, sizeof *bodies);
     for (size_t i = 0; i < storage->entry_count && !builder->reader.out_of_memory; i++) {
         phys2d_body *first = bodies + storage->entries[i].first_body;
         if (!items[i].repeat)
             *first = originals[i];
-        else if (!repeat_expand(items[i].repeat, builder->root.seed, &originals[i], &storage->arena,
-                                first))
+        else if (!repeat_expand(items[i].repeat, builder->root.seed, &originals[i],
+                                &storage->body_arena, first))
             builder->reader.out_of_memory = true;
     }
     return bodies;
@@ -115,7 +115,7 @@ void build_bodies(Builder *builder) {
     if (!list || !within_limit(builder, list, (int64_t)count, PHYS2D_MAX_BODIES, "bodies")) return;
 
     Item *items = reader_allocate(reader, &reader->scratch, count, sizeof *items);
-    phys2d_body *originals = builder_allocate(builder, count, sizeof *originals);
+    phys2d_body *originals = builder_allocate_for_bodies(builder, count, sizeof *originals);
     storage->entries = builder_allocate(builder, count, sizeof *storage->entries);
     Totals totals = {0};
     bool repeats = false;

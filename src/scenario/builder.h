@@ -19,7 +19,7 @@ typedef struct {
 } BodyEntry;
 
 struct ScenarioStorage {
-    Arena arena;
+    Arena arena, body_arena; /* the second holds the bodies and their shapes */
     NameTable body_ids, joint_ids;
     BodyEntry *entries;
     size_t entry_count;
@@ -76,6 +76,10 @@ size_t entry_of_body(const struct ScenarioStorage *storage, int32_t body);
 /* Memory that lasts as long as the scenario. */
 static inline void *builder_allocate(Builder *builder, size_t count, size_t size) {
     return reader_allocate(&builder->reader, &builder->storage->arena, count, size);
+}
+
+static inline void *builder_allocate_for_bodies(Builder *builder, size_t count, size_t size) {
+    return reader_allocate(&builder->reader, &builder->storage->body_arena, count, size);
 }
 
 static inline const char *builder_keep_text(Builder *builder, const char *text) {

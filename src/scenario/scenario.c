@@ -169,6 +169,11 @@ Scenario *scenario_load(const char *path, const Override *overrides, size_t over
     return scenario;
 }
 
+void scenario_drop_bodies(Scenario *scenario) {
+    arena_free(&scenario->storage->body_arena);
+    scenario->scene.bodies = NULL;
+}
+
 void scenario_free(Scenario *scenario) {
     struct ScenarioStorage *storage = scenario ? scenario->storage : NULL;
     if (storage) {
@@ -178,6 +183,7 @@ void scenario_free(Scenario *scenario) {
         array_free(&storage->actions);
         array_free(&storage->action_items);
         arena_free(&storage->arena);
+        arena_free(&storage->body_arena);
         free(storage);
     }
     free(scenario);

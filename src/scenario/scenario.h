@@ -80,6 +80,8 @@ Scenario *scenario_build(const ScenarioDocument *document, const Override *overr
 /* Reads and builds. */
 Scenario *scenario_load(const char *path, const Override *overrides, size_t override_count,
                         Failure *failure);
+/* Frees `scene.bodies`, which stepping and writing a trace do without. */
+void scenario_drop_bodies(Scenario *scenario);
 void scenario_free(Scenario *scenario);
 
 int32_t scenario_find_body(const Scenario *scenario, const char *id); /* or PHYS2D_NONE */

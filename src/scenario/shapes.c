@@ -40,7 +40,8 @@ static void read_vertices(Builder *builder, const cJSON *list, phys2d_shape *sha
                  polygon ? "polygon" : "chain", fewest, most, count);
         return;
     }
-    Vec *vertices = builder_allocate(builder, count, sizeof *vertices), *vertex = vertices;
+    Vec *vertices = builder_allocate_for_bodies(builder, count, sizeof *vertices),
+        *vertex = vertices;
     if (!vertices) return;
     for (const cJSON *node = list->child; node; node = node->next, vertex++) {
         *vertex = (Vec){0, 0};
@@ -91,7 +92,8 @@ const char *const *build_shapes(Builder *builder, BodyDraft *draft) {
         read_object(&builder->reader, draft->filter, &filter_format, &surface.filter);
 
     size_t count = draft->shape ? 1 : json_count(draft->shapes);
-    phys2d_shape *shapes = count > 0 ? builder_allocate(builder, count, sizeof *shapes) : NULL;
+    phys2d_shape *shapes =
+        count > 0 ? builder_allocate_for_bodies(builder, count, sizeof *shapes) : NULL;
     if (!shapes) return NULL;
     draft->body.shapes = shapes;
     draft->body.shape_count = (int32_t)count;

@@ -8,11 +8,14 @@ static bool granted(void) { return allocations++ != doomed; }
 void *real_malloc(size_t size) __asm__("__real_malloc");
 void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
 void *real_aligned_alloc(size_t alignment, size_t size) __asm__("__real_aligned_alloc");
+void *real_realloc(void *old, size_t size) __asm__("__real_realloc");
+void *counted_realloc(void *old, size_t size) __asm__("__wrap_realloc");
 void *counted_malloc(size_t size) __asm__("__wrap_malloc");
 void *counted_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
 void *counted_aligned_alloc(size_t alignment, size_t size) __asm__("__wrap_aligned_alloc");
 
 void *counted_malloc(size_t size) { return granted() ? real_malloc(size) : NULL; }
+void *counted_realloc(void *old, size_t size) { return granted() ? real_realloc(old, size) : NULL; }
 void *counted_calloc(size_t count, size_t size) {
     return granted() ? real_calloc(count, size) : NULL;
 }

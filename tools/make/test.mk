@@ -14,7 +14,7 @@ run-tests: $(PROGRAM) $(BUILD)/run-tests
 	PHYS2DSIM=$(abspath $(PROGRAM)) $(BUILD)/run-tests
 
 # So that tests/engine/test_memory.c can count allocations and make them fail.
-WRAP_ALLOCATORS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc
+WRAP_ALLOCATORS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc
 
 $(BUILD)/run-tests: $(TEST_OBJECTS) $(SHARED_OBJECTS)
 	$(LINK) $(WRAP_ALLOCATORS) $^ $$(pkg-config --libs check) $(LIBRARIES) -o $@

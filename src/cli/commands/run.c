@@ -167,6 +167,7 @@ static bool start(Run *run, const Arguments *arguments, Failure *failure) {
     engine.record = run->paths[EVENTS] || run->paths[CONTACTS];
     run->live = live_open(run->scenario, &engine, failure);
     if (!run->live) return false;
+    scenario_drop_bodies(run->scenario);
 
     for (int i = 0; i < STREAM_COUNT; i++) {
         if (run->paths[i]) run->outputs[i] = output_open(run->paths[i], failure);

@@ -52,7 +52,7 @@ bool find_contacts(World *world, Stage *stage, double lookahead) {
     for (size_t i = 0; i < world->chunks.count; i++) {
         const Chunk *chunk = &world->chunks.items[i];
         Link *to = world->links.items + world->links.count,
-             *from = world->links.items + chunk->first_link;
+             *from = world->links.items + chunk->first_kept;
         if (to != from) memmove(to, from, (size_t)chunk->kept * sizeof(Link));
         world->links.count += (size_t)chunk->kept;
         world->statistics.pairs += (uint64_t)chunk->tested;

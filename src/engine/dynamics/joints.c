@@ -106,10 +106,9 @@ void begin_joint_reports(World *world) {
 /* By the mean force over the frame, so that breaking does not depend on how the frame was cut. */
 bool break_joints(World *world) {
     const Model *model = world->model;
-    const LinkArray *links = &world->stages[0].joints;
-    world->joints_solved = links->count > 0;
-    for (size_t i = 0; model->has_breakables && i < links->count; i++) {
-        int32_t index = links->items[i].item;
+    world->joints_solved = world->stages[0].joints.count > 0;
+    if (!world->joints_solved || !model->has_breakables) return true;
+    for (size_t index = 0; index < model->joints.count; index++) {
         const Joint *joint = &model->joints.items[index];
         double impulse =
             vec_length((Vec){world->joints[index].impulse_x, world->joints[index].impulse_y});

@@ -60,7 +60,12 @@ static void copy_in(void *context, size_t begin, size_t end) {
 
 static bool lay_out_rows(World *world, size_t count, bool damped, BodyRows *rows) {
     size_t lines = count / ROWS_PER_LINE + 3;
-    if (!array_reserve(&world->rows, lines * ROWS_PER_LINE * ROW_ARRAYS)) return false;
+    size_t wanted = lines * ROWS_PER_LINE * ROW_ARRAYS;
+    /* Most of the room is never touched, and pages of an outgrown layout would stay in memory. */
+    if (wanted > world->rows.capacity) {
+        array_free(&world->rows);
+        if (!array_reserve(&world->rows, wanted + wanted / 2)) return false;
+    }
     /* An odd number of cache lines apart, the arrays do not fight for the same sets. */
     lines = (world->rows.capacity / ROW_ARRAYS / ROWS_PER_LINE - 1) | 1;
     Row *first = world->rows.items;

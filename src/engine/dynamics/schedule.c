@@ -4,6 +4,8 @@
  * curve, so few of them have to pass from one processor to another. Zones change no result. */
 #include "engine/dynamics/solver.h"
 
+#include <string.h>
+
 enum { LINKS_PER_ZONE = 700, LANES_WORTH_SHARING = 64 };
 
 size_t zones_for(const World *world, size_t links) {
@@ -13,26 +15,29 @@ size_t zones_for(const World *world, size_t links) {
 
 void begin_schedule(Schedule *schedule, const LinkArray *links) {
     schedule->links = links->items;
-    schedule->link_count = links->count;
+    schedule->link_count = schedule->unchosen = links->count;
     schedule->divided = false;
 }
 
 bool choose_links(const World *world, Schedule *schedule, int plan) {
-    const Link *links = schedule->divided ? schedule->waiting.items : schedule->links;
-    size_t count = schedule->divided ? schedule->waiting.count : schedule->link_count;
-    size_t chosen = 0, waiting = 0;
-    if (!array_reserve(&schedule->chosen, count) || !array_reserve(&schedule->waiting, count))
-        return false;
-    for (size_t i = 0; i < count; i++) {
+    if (schedule->unchosen == 0) {
+        schedule->link_count = 0;
+        return true;
+    }
+    if (schedule->divided) schedule->links += schedule->link_count;
+    if (!array_reserve(&schedule->set_aside, schedule->unchosen)) return false;
+    Link *links = schedule->links, *others = schedule->set_aside.items;
+    size_t chosen = 0, other_count = 0;
+    for (size_t i = 0, count = schedule->unchosen; i < count; i++) {
         if (world->plan[lower_of(links[i].a, links[i].b)] == plan) {
-            schedule->chosen.items[chosen++] = links[i];
+            links[chosen++] = links[i];
         } else {
-            schedule->waiting.items[waiting++] = links[i];
+            others[other_count++] = links[i];
         }
     }
-    schedule->waiting.count = waiting;
-    schedule->links = schedule->chosen.items;
+    memcpy(links + chosen, others, other_count * sizeof(Link));
     schedule->link_count = chosen;
+    schedule->unchosen = other_count;
     return schedule->divided = true;
 }
 
@@ -74,8 +79,7 @@ void run_schedule(World *world, const Schedule *schedule, Task pass) {
 }
 
 void free_schedule(Schedule *schedule) {
-    array_free(&schedule->chosen);
-    array_free(&schedule->waiting);
+    array_free(&schedule->set_aside);
     for (size_t i = 0; i < schedule->zones.count; i++) array_free(&schedule->zones.items[i].places);
     array_free(&schedule->zones);
     array_free(&schedule->items);

@@ -26,7 +26,8 @@ static inline int32_t row_for(World *world, const BodyRows *rows, int32_t body) 
                                           : add_private_row(world, rows, body);
 }
 
-/* schedule.c. A schedule begins with all of a stage's links; a choice takes one plan's. */
+/* schedule.c. A schedule begins with all of a stage's links; a choice takes one plan's, and
+ * reorders the list to do so. */
 void begin_schedule(Schedule *schedule, const LinkArray *links);
 bool choose_links(const World *world, Schedule *schedule, int plan);
 /* How many threads so many links are worth. */

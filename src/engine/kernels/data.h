@@ -172,7 +172,7 @@ enum { CHUNK_PAIRS = 256 };
 typedef struct {
     PairClass shapes;
     int32_t first, count;
-    int32_t first_contact, tested, first_link, kept;
+    int32_t tested, first_kept, kept;
 } Chunk;
 
 typedef struct {

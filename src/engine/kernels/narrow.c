@@ -6,6 +6,8 @@
  * stands. Only pairs that need another round are given one. */
 #include "engine/kernels/manifolds.h"
 
+#include <stdalign.h>
+
 enum { MAX_ROUNDS = 8 };
 
 /* As shares of the pair's size. */
@@ -18,6 +20,7 @@ enum { MAX_ROUNDS = 8 };
 #define EASY_MASS_RATIO 4.0F
 
 typedef struct {
+    Contact found[CHUNK_PAIRS]; /* by slot */
     int32_t slot[CHUNK_PAIRS + MAX_WIDTH], pair[CHUNK_PAIRS + MAX_WIDTH];
     int32_t a[CHUNK_PAIRS + MAX_WIDTH], b[CHUNK_PAIRS + MAX_WIDTH];
     float time[CHUNK_PAIRS + MAX_WIDTH];
@@ -159,7 +162,7 @@ KERNEL Manifold manifold_of(const Model *model, const Work *work, int at, Mover 
 
 /* Writes one batch of contacts, with a negative haste for those that cannot matter. Returns the
  * time at which to ask each again, or UNBOUNDED. */
-KERNEL Wide write_contacts(const NarrowPhase *phase, const Work *work, int at, Manifold manifold,
+KERNEL Wide write_contacts(const NarrowPhase *phase, Work *work, int at, Manifold manifold,
                            const Mover *a, const Mover *b, Wide time, bool two_points) {
     Wide size = least(a->size, b->size), inverse_size = 1 / size;
     Wide margin =
@@ -178,14 +181,13 @@ KERNEL Wide write_contacts(const NarrowPhase *phase, const Work *work, int at, M
     const int32_t *slots = work->slot + at;
     Wide force = keep_force(phase, work->pair + at, matters);
     Wide haste = haste_of(manifold.normal, chief, a, b, inverse_size, phase->duration);
-    SCATTER(phase->contacts, normal_x, slots,
+    SCATTER(work->found, normal_x, slots,
             (Quad){manifold.normal.x, manifold.normal.y, first.gap,
                    pick(both, second.gap, splat(UNBOUNDED))});
-    SCATTER(phase->contacts, arm, slots,
-            (Quad){first.arm_a, first.arm_b, second.arm_a, second.arm_b});
-    SCATTER(phase->contacts, lever_a, slots,
+    SCATTER(work->found, arm, slots, (Quad){first.arm_a, first.arm_b, second.arm_a, second.arm_b});
+    SCATTER(work->found, lever_a, slots,
             (Quad){-chief.height_a, -chief.height_b, size, pick(matters, haste, splat(-1))});
-    SCATTER(phase->contacts, strain, slots,
+    SCATTER(work->found, strain, slots,
             (Quad){load_of(phase, force, chief, a, b) * inverse_size, load(work->a + at),
                    load(work->b + at), load(work->pair + at)});
 
@@ -195,7 +197,7 @@ KERNEL Wide write_contacts(const NarrowPhase *phase, const Work *work, int at, M
                 splat(UNBOUNDED));
 }
 
-KERNEL Wide collide_batch(const NarrowPhase *phase, const Work *work, int at, bool later,
+KERNEL Wide collide_batch(const NarrowPhase *phase, Work *work, int at, bool later,
                           PairClass shapes) {
     Mover a, b;
     gather_mover(phase->placements, work->a + at, &a);
@@ -223,7 +225,6 @@ KERNEL void move_work(Work *work, int from, int to) {
 KERNEL void fetch_ahead(const NarrowPhase *phase, const Work *work, int at) {
     UNROLLED for (int lane = at; lane < at + WIDTH; lane++) {
         __builtin_prefetch(&phase->placements[work->b[lane]]);
-        __builtin_prefetch(&phase->contacts[work->slot[lane]], 1);
     }
 }
 
@@ -287,47 +288,44 @@ KERNEL void cull(const NarrowPhase *phase, const Chunk *chunk, Work *work) {
         }
     }
     for (int i = 0; i < count; i += WIDTH) {
-        store(work->slot + i, (Wide)((Mask)load(in_turn) + (chunk->first_contact + i)));
+        store(work->slot + i, (Wide)((Mask)load(in_turn) + i));
         store(work->time + i, ZERO);
     }
     work->count = count;
 }
 
-KERNEL Link link_of(const NarrowPhase *phase, int32_t index) {
+KERNEL void keep_contact(const NarrowPhase *phase, const Contact *found, int32_t index) {
     Contact *contact = &phase->contacts[index];
-    int32_t a = contact->a = phase->model->body_of_solid.items[contact->a];
-    int32_t b = contact->b = phase->model->body_of_solid.items[contact->b];
+    *contact = *found;
+    int32_t a = contact->a = phase->model->body_of_solid.items[found->a];
+    int32_t b = contact->b = phase->model->body_of_solid.items[found->b];
     bool special =
-        phase->model->has_special_surfaces && pair_is_special(phase->pairs[contact->pair].key);
-    return (Link){
-        index,          a, b, special ? SPECIAL_SURFACE : point_count(contact) - 1, contact->haste,
-        contact->strain};
+        phase->model->has_special_surfaces && pair_is_special(phase->pairs[found->pair].key);
+    phase->links[index] =
+        (Link){index,        a, b, special ? SPECIAL_SURFACE : point_count(found) - 1, found->haste,
+               found->strain};
 }
 
-KERNEL void list_kept(const NarrowPhase *phase, Chunk *chunk) {
-    Link *links = phase->links + chunk->first_link;
-    int32_t count = 0;
-    for (int32_t first = chunk->first_contact, end = first + chunk->tested; first < end;
-         first += 64) {
+KERNEL void list_kept(const NarrowPhase *phase, const Work *work, Chunk *chunk) {
+    int32_t next = chunk->first_kept;
+    for (int32_t first = 0, end = chunk->tested; first < end; first += 64) {
         uint64_t kept = 0;
         for (int32_t i = (end - first < 64 ? end : first + 64) - 1; i >= first; i--) {
-            kept = 2 * kept + (phase->contacts[i].haste >= 0);
+            kept = 2 * kept + (work->found[i].haste >= 0);
         }
         for (; kept; kept &= kept - 1)
-            links[count++] = link_of(phase, first + __builtin_ctzll(kept));
+            keep_contact(phase, &work->found[first + __builtin_ctzll(kept)], next++);
     }
-    chunk->kept = count;
+    chunk->kept = next - chunk->first_kept;
 }
 
 void OF_SET(collide_chunks)(void *context, size_t begin, size_t end) {
     const NarrowPhase phase = *(const NarrowPhase *)context;
-    Work work;
+    alignas(64) Work work;
     for (size_t i = begin; i < end; i++) {
         Chunk *chunk = &phase.chunks[i];
         PairClass shapes = chunk->shapes;
-        chunk->first_contact =
-            i == begin ? chunk->first : chunk[-1].first_contact + chunk[-1].tested;
-        chunk->first_link = i == begin ? chunk->first : chunk[-1].first_link + chunk[-1].kept;
+        chunk->first_kept = i == begin ? chunk->first : chunk[-1].first_kept + chunk[-1].kept;
         cull(&phase, chunk, &work);
         chunk->tested = work.count;
         for (int round = 0; round < MAX_ROUNDS && work.count > 0; round++) {
@@ -337,6 +335,6 @@ void OF_SET(collide_chunks)(void *context, size_t begin, size_t end) {
             if (shapes == SMALL_SMALL) collide_round(&phase, &work, round > 0, SMALL_SMALL);
             if (shapes > SMALL_SMALL) collide_round(&phase, &work, round > 0, LARGE_LARGE);
         }
-        list_kept(&phase, chunk);
+        list_kept(&phase, &work, chunk);
     }
 }

@@ -97,7 +97,7 @@ ScenarioDocument *scenario_document_parse(const char *path, const char *text, si
 
 void scenario_document_free(ScenarioDocument *document) {
     if (!document) return;
-    free(document->source.text);
+    source_free(&document->source);
     arena_free(&document->arena);
     free(document);
 }

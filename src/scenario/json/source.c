@@ -1,10 +1,10 @@
 #include "scenario/json/source.h"
 
+#include "base/array.h"
 #include "base/input.h"
 #include "base/utf8.h"
 
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -31,13 +31,16 @@ bool source_read(Source *source, const char *path, Failure *failure) {
 
 bool source_copy(Source *source, const char *text, size_t length, Failure *failure) {
     if (length > MAX_BYTES) return fail_too_large(source, failure);
-    source->text = malloc(length + 1);
-    if (!source->text) return fail_out_of_memory(failure);
+    Text copy = {0};
+    if (!text_reserve(&copy, length + 1)) return fail_out_of_memory(failure);
+    source->text = copy.data;
     if (length > 0) memcpy(source->text, text, length);
     source->text[length] = '\0';
     source->length = length;
     return true;
 }
+
+void source_free(Source *source) { array_release(&source->text); }
 
 static bool is_continuation(char byte) { return ((unsigned char)byte & 0xC0) == 0x80; }
 
@@ -60,7 +63,7 @@ static bool convert_utf16(Source *source, bool big_endian, Failure *failure) {
     Text converted = {0};
     size_t used = utf8_add_utf16(&converted, source->text, source->length, big_endian);
     bool whole = used == source->length;
-    free(source->text);
+    source_free(source);
     source->text = converted.data;
     source->length = converted.length;
     if (converted.failed) return fail_out_of_memory(failure);

@@ -10,13 +10,14 @@ enum { JSON_MAX_MEGABYTES = 256, JSON_MAX_DEPTH = 64 };
 
 typedef struct {
     const char *path; /* for messages */
-    char *text;       /* from malloc, with a NUL after `length` bytes */
+    char *text;       /* with a NUL after `length` bytes */
     size_t length;
 } Source;
 
-/* Each fills in `text`, which the caller frees whatever the result. */
+/* Each fills in `text`. Call source_free whatever the result. */
 bool source_read(Source *source, const char *path, Failure *failure); /* "-" is stdin */
 bool source_copy(Source *source, const char *text, size_t length, Failure *failure);
+void source_free(Source *source);
 
 /* Converts UTF-16, lowers the case of true, false and null, and overwrites a byte order mark,
  * comments and trailing commas with spaces, so that every line keeps its number. Refuses what
