@@ -284,8 +284,40 @@ START_TEST(the_thread_count_changes_no_bit) {
 }
 END_TEST
 
+/* Mixed shapes, some bouncy, crowd into a room, and a chain is hung beside it. */
+static void begin_crowded_scene(void) {
+    uint64_t seed = 5;
+    begin_scene(PHYS2D_SUBSTEP);
+    add_room(11, 1);
+    for (int i = 0; i < 1800; i++) {
+        int row = i / 60;
+        phys2d_body *body = add_random_body(&seed, 0.36 * (i % 60 - 29.5), 0.36 * row - 10.8, 0.18);
+        body->velocity.y = -0.2 * row;
+        shape_in(body)->material.restitution = i % 4 ? 0 : 0.6;
+    }
+    for (int i = 0; i < 6; i++) {
+        phys2d_body *link = add_ball(20.5 + i, 0, 0.2);
+        link->mass = i < 5 ? 1 : 100;
+        add_joint(PHYS2D_REVOLUTE, i ? link - 1 : NULL, link, 20 + i, 0);
+    }
+}
+
+/* Bounces are taken one after another, in an order that must not follow the threads' zones. */
+START_TEST(threads_change_no_bounce) {
+    begin_crowded_scene();
+    run_frames(LARGE_FRAMES);
+    remember();
+    HOLDS(phys2d_get_statistics(rig.world).bounces > 1000);
+    for (rig.options.threads = 2; rig.options.threads <= 3; rig.options.threads++) {
+        run_afresh(LARGE_FRAMES);
+        expect_remembered(rig.world);
+    }
+    begin_scene(PHYS2D_SUBSTEP);
+}
+END_TEST
+
 /* The name is the one that ThreadSanitizer runs. */
-SUITE(threads, the_thread_count_changes_no_bit)
+SUITE(threads, the_thread_count_changes_no_bit, threads_change_no_bounce)
 
 SUITE(engine_determinism, a_busy_scene_never_blows_up, instruction_sets_change_no_bit,
       broad_phases_change_no_bit, recording_and_watching_change_no_bit,
