@@ -13,6 +13,7 @@ enum { MAX_ROUNDS = 200 };
 
 /* As shares of the contact's size. */
 #define FLAT 5e-3     /* two points that land this nearly together land as one */
+#define BURIED 0.25   /* deeper, the two are being prised apart, and that is no blow */
 #define TOO_SLOW 1e-5 /* the travel in a small step below which rounding would do the bouncing */
 
 typedef struct {
@@ -38,6 +39,7 @@ static inline Course course_of(const Solver *solver, const LoneContact *lone, in
 /* Speed 0 where the point does not bounce in this step. */
 static Landing landing_of(const Solver *solver, const LoneContact *lone, int point, double slack) {
     double gap = lone->contact->gap[point] + lone_along(solver->rows.travel, lone, point);
+    if (gap < -BURIED * lone->contact->size) return (Landing){0, INFINITY};
     Course course = course_of(solver, lone, point);
     double gain = course.gain, closing = -course.speed, mean = course.speed + gain;
     if (mean >= 0 || gap + mean * solver->step >= slack) return (Landing){0, INFINITY};

@@ -177,8 +177,38 @@ START_TEST(the_textbook_solver_corrects_a_share_of_the_depth_beyond_the_slop) {
 }
 END_TEST
 
-SUITE(engine_impacts, a_bounce_keeps_e_squared_of_the_height, an_elastic_ball_bounces_for_ever,
-      a_flat_landing_stays_flat, a_head_on_hit_follows_newtons_law, a_cradle_passes_the_blow_on,
+START_TEST(a_slight_overlap_bounces_and_a_deep_one_is_only_parted) {
+    for (int deep = 0; deep < 2; deep++) {
+        begin_weightless(PHYS2D_SUBSTEP);
+        add_ground();
+        phys2d_body *ball = add_ball(0, deep ? 0.1 : 0.45, 0.5);
+        ball->velocity.y = -3;
+        coat_all(0, 1);
+        run_frames(120);
+        NEAR(state_of(ball).vy, deep ? 0 : 3, 1e-3);
+        BETWEEN(state_of(ball).y, 0.49, INFINITY);
+    }
+}
+END_TEST
+
+START_TEST(a_jammed_heap_does_not_rattle_without_end) {
+    begin_scene(PHYS2D_SUBSTEP);
+    add_room(2.7, 0.1);
+    for (int i = 0; i < 60; i++) {
+        int row = i / 15;
+        add_ball(0.24 * (i % 15 - 7), 0.3 * row, 5);
+    }
+    coat_all(0, 0.1);
+    run_frames(3);
+    phys2d_statistics work = phys2d_get_statistics(rig.world);
+    BETWEEN((double)work.bounces, 0, (double)work.contacts);
+}
+END_TEST
+
+SUITE(engine_impacts, a_slight_overlap_bounces_and_a_deep_one_is_only_parted,
+      a_jammed_heap_does_not_rattle_without_end, a_bounce_keeps_e_squared_of_the_height,
+      an_elastic_ball_bounces_for_ever, a_flat_landing_stays_flat,
+      a_head_on_hit_follows_newtons_law, a_cradle_passes_the_blow_on,
       an_elastic_gas_keeps_its_energy, a_glancing_bounce_is_mirrored,
       an_off_centre_hit_shares_the_impulse, impacts_under_the_threshold_do_not_bounce,
       the_textbook_solver_sends_a_buried_ball_out_by_the_nearest_face,
