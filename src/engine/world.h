@@ -42,7 +42,7 @@ typedef struct {
     PairArray pairs;
     Index index;
     IndexArray unindexed; /* pieces that have moved since the index was built */
-    size_t newcomers;     /* pairs added since the distant ones were last dropped */
+    size_t newcomers;     /* pairs found since the distant ones were last dropped */
     bool stale;           /* all must be searched again */
 } PairList;
 
@@ -52,7 +52,7 @@ typedef struct {
     double start, duration;
     IndexArray bodies; /* dynamic, ascending */
     IndexArray pieces; /* theirs, and those of the kinematic bodies */
-    LinkArray joints;
+    LinkArray joints;  /* coloured; solving reorders them */
     PairList near;
 } Stage;
 
@@ -84,12 +84,12 @@ typedef struct {
     int32_t overflow;
 } Colours;
 
-/* One thread's part of a schedule, in a cache line of its own. */
+/* One thread's part of a schedule, in cache lines of its own. */
 typedef struct {
-    alignas(64)
-        IndexArray places; /* by group number: how many links it has, and then its next lane */
+    /* By group number: how many links it has, and once groups are placed, its next lane. */
+    alignas(64) IndexArray places;
     Span bodies, private_rows;
-    size_t lane, byte; /* how many it needs, and then the next that is free */
+    size_t lane_count, byte_count, next_lane, next_byte;
     bool failed;
 } Zone;
 
@@ -187,6 +187,7 @@ struct phys2d_world {
 
     /* Worked out from the state when the flags say so. */
     bool roster_stale, statics_stale, accelerations_stale;
+    bool any_lurch;     /* among the accelerations */
     bool joints_solved; /* in the last step */
     IndexArray kinematics;
     size_t sleeper_count;

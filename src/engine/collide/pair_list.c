@@ -15,8 +15,8 @@ static size_t place_for(const PairArray *pairs, size_t at, uint64_t key) {
         return at;
     }
     size_t below = 0;
-    _Pragma("GCC unroll 8") for (size_t i = 0; i < STRIDE - 1; i++) below +=
-        items[at + i].key < key;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < STRIDE - 1; i++) below += items[at + i].key < key;
     return at + below;
 }
 
@@ -36,15 +36,18 @@ bool admit_pairs(const Model *model, PairArray *pairs, KeyedArray *keys) {
     size_t missing = count_missing(pairs, keys), unmoved = pairs->count;
     if (!array_reserve(pairs, unmoved + missing)) return false;
     pairs->count += missing;
+    /* From the back, each pair moves up by the number of new ones that come before it. */
     for (size_t i = keys->count; missing > 0 && i-- > 0;) {
         Keyed *key = &keys->items[i];
-        if (key->value < 0) {
-            size_t at = (size_t)~key->value;
+        bool absent = key->value < 0;
+        size_t at = (size_t)(absent ? ~key->value : key->value);
+        if (absent) {
             memmove(pairs->items + at + missing, pairs->items + at, (unmoved - at) * sizeof(Pair));
-            pairs->items[at + --missing] = new_pair(model, key->key);
-            key->value = (int32_t)(unmoved = at);
+            unmoved = at;
+            missing--;
+            pairs->items[at + missing] = new_pair(model, key->key);
         }
-        key->value += (int32_t)missing;
+        key->value = (int32_t)(at + missing);
     }
     return true;
 }

@@ -14,7 +14,7 @@
 #define FRAMES_AHEAD 5.0F
 
 enum { STRAYS_WORTH_SHARING = 64, MOST_UNINDEXED = 48 };
-/* Pairs that have parted are left in the list until one in this many is new. */
+/* Pairs that have parted are left in the list until searches have found one for each so many. */
 enum { PAIRS_PER_NEWCOMER = 8 };
 
 bool search_near(const PairList *list, const Bounds *box, IndexArray *hits) {

@@ -35,7 +35,7 @@ static void add_lurch(World *world, int32_t index) {
             reach = greater(reach, model->solids.items[body->solids.first + i].reach);
         }
         world->acceleration[end].lurch += turns ? change * (arm + reach) : change;
-        world->accelerations_stale = true;
+        world->any_lurch = world->accelerations_stale = true;
     }
 }
 
@@ -60,7 +60,7 @@ void update_accelerations(World *world) {
             (Acceleration){vec_add_scaled(gravity, detail->force, 1 / detail->mass.mass), 0, 0};
     }
     for (size_t i = 0; i < world->held.count; i++) add_held_force(world, world->held.items[i]);
-    world->accelerations_stale = false;
+    world->any_lurch = world->accelerations_stale = false;
     add_lurches(world);
 }
 
@@ -147,14 +147,14 @@ static void fly_range(void *context, size_t begin, size_t end) {
     const Flight flight = *(const Flight *)context;
     World *world = flight.world;
     double time = flight.stage->duration, farthest = world->model->solver.max_speed * time;
-    Glide free = {1, time, time * time / 2};
+    Glide undamped = {1, time, time * time / 2};
     for (size_t i = begin; i < end; i++) {
         int32_t body = flight.stage->bodies.items[i];
         if (world->plan[body] != PLAN_FLY) continue;
         if (world->model->has_damping && world->model->bodies.items[body].damped) {
             glide_damped(world, body, time, farthest);
         } else {
-            glide(world, body, free, free, farthest);
+            glide(world, body, undamped, undamped, farthest);
         }
     }
 }

@@ -104,8 +104,8 @@ static bool add_group(Schedule *schedule, int number, int zone_number, size_t wi
     group->zone = zone_number;
     group->lane_count = zone->places.items[number];
     group->batch_count = ((size_t)group->lane_count + width - 1) / width;
-    zone->lane += group->batch_count * width;
-    zone->byte += group->batch_count * schedule->kernels->batch_size(group->kind);
+    zone->lane_count += group->batch_count * width;
+    zone->byte_count += group->batch_count * schedule->kernels->batch_size(group->kind);
     return true;
 }
 
@@ -116,7 +116,7 @@ static bool list_groups(Schedule *schedule, size_t width) {
         Zone *zone = &schedule->zones.items[i];
         if (zone->failed) return false;
         if (zone->places.count > numbers) numbers = zone->places.count;
-        zone->lane = zone->byte = 0;
+        zone->lane_count = zone->byte_count = 0;
     }
     for (size_t number = 0; number < numbers; number++) {
         for (size_t i = 0; i < schedule->zone_count; i++) {
@@ -134,10 +134,10 @@ static bool make_room(World *world, Schedule *schedule) {
     size_t lanes = 0, bytes = 0;
     for (size_t i = 0; i < schedule->zone_count; i++) {
         Zone *zone = &schedule->zones.items[i];
-        lanes += zone->lane;
-        bytes += zone->byte;
-        zone->lane = lanes - zone->lane;
-        zone->byte = bytes - zone->byte;
+        zone->next_lane = lanes;
+        zone->next_byte = bytes;
+        lanes += zone->lane_count;
+        bytes += zone->byte_count;
         zone->private_rows.first = (int32_t)world->row_count;
         world->row_count += (size_t)zone->private_rows.count;
     }
@@ -155,14 +155,14 @@ static void place_groups(Schedule *schedule, const Solver *solver, size_t width)
     for (size_t i = 0; i < schedule->groups.count; i++) {
         Group *group = &schedule->groups.items[i];
         Zone *zone = &schedule->zones.items[group->zone];
-        zone->places.items[group_number(group)] = (int32_t)zone->lane;
+        zone->places.items[group_number(group)] = (int32_t)zone->next_lane;
         group->solver = solver;
-        group->items = schedule->items.items + zone->lane;
-        group->a = schedule->a.items + zone->lane;
-        group->b = schedule->b.items + zone->lane;
-        group->batches = schedule->batches.items + zone->byte;
-        zone->lane += group->batch_count * width;
-        zone->byte += group->batch_count * schedule->kernels->batch_size(group->kind);
+        group->items = schedule->items.items + zone->next_lane;
+        group->a = schedule->a.items + zone->next_lane;
+        group->b = schedule->b.items + zone->next_lane;
+        group->batches = schedule->batches.items + zone->next_byte;
+        zone->next_lane += group->batch_count * width;
+        zone->next_byte += group->batch_count * schedule->kernels->batch_size(group->kind);
     }
 }
 

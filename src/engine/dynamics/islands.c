@@ -82,8 +82,7 @@ static void add_joints(World *world, const Stage *stage) {
         island->joints++;
         island->demand = greater_float(joint_demand(&world->joints[joint->item], stage->duration),
                                        island->demand);
-        /* A lurch lasts a frame, and so leaves the accelerations stale. */
-        if (!world->accelerations_stale) continue;
+        if (!world->any_lurch) continue;
         add_lurch(world, island, joint->a, stage->duration);
         add_lurch(world, island, joint->b, stage->duration);
     }

@@ -103,7 +103,8 @@ void begin_joint_reports(World *world) {
     world->joints_solved = false;
 }
 
-/* By the mean force over the frame, so that breaking does not depend on how the frame was cut. */
+/* By the mean force over the frame, so that breaking does not depend on how the frame was cut.
+ * A joint that was not solved has no impulse. */
 bool break_joints(World *world) {
     const Model *model = world->model;
     world->joints_solved = world->stages[0].joints.count > 0;

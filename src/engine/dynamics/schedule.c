@@ -38,7 +38,8 @@ bool choose_links(const World *world, Schedule *schedule, int plan) {
     memcpy(links + chosen, others, other_count * sizeof(Link));
     schedule->link_count = chosen;
     schedule->unchosen = other_count;
-    return schedule->divided = true;
+    schedule->divided = true;
+    return true;
 }
 
 /* Groups that may all be passed over at once. */

@@ -30,14 +30,14 @@ static inline int32_t row_for(World *world, const BodyRows *rows, int32_t body) 
  * reorders the list to do so. */
 void begin_schedule(Schedule *schedule, const LinkArray *links);
 bool choose_links(const World *world, Schedule *schedule, int plan);
-/* How many threads so many links are worth. */
+/* One zone for each thread that so many links are worth. */
 size_t zones_for(const World *world, size_t links);
 void run_schedule(World *world, const Schedule *schedule, Task pass);
 /* For a pass that changes no body, and so need not wait between colours. */
 void run_at_once(World *world, const Schedule *schedule, Task pass);
 void free_schedule(Schedule *schedule);
 
-/* grouping.c */
+/* grouping.c. The rows must be loaded first. */
 bool arrange_schedule(World *world, Schedule *schedule, const Solver *solver, size_t zones);
 
 /* joints.c. Tells the scheduled joints where their bodies are, the dynamic ones as in

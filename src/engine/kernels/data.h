@@ -97,7 +97,8 @@ typedef struct {
     float friction, rolling;
 } ContactForces;
 
-/* A polygon is small if it has up to this many vertices. */
+/* A polygon is small if it has up to this many vertices. A batch pays for its largest on each
+ * side, so small and large are classed apart even where one kernel serves both. */
 enum { FEW_VERTICES = 4 };
 
 typedef enum {
@@ -148,7 +149,7 @@ typedef struct {
         float a, b;
     } arm[2];
     float lever_a, lever_b, size;
-    float haste;        /* how many stages its motion asks for; negative if it cannot matter */
+    float haste;        /* how many stages its motion asks for; negative if it is not to be kept */
     float strain;       /* its load as an acceleration, over its size; negative if only foreseen */
     int32_t a, b, pair; /* a and b: bodies, though pieces until the contact is kept */
 } Contact;
@@ -269,7 +270,7 @@ static inline int group_number(const Group *group) {
     return group->colour * KINDS_PER_COLOUR + group->kind;
 }
 
-/* Rows are found by the half, the largest step that an x86 address takes without a shift. */
+/* Offsets count 8 bytes, half a Row: the largest step that an x86 address takes unaided. */
 enum { OFFSETS_PER_ROW = 2 };
 
 static inline int32_t row_a(const Group *group, int32_t lane) {

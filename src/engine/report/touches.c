@@ -8,6 +8,7 @@
 /* Bodies that were touching go on doing so across a gap of this share of their size. */
 #define STILL_TOUCHING 5e-3
 
+/* Before solving, while the links are still in their contacts' order. */
 bool clear_totals(World *world) {
     Record *record = &world->record;
     size_t count =
