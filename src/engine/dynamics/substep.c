@@ -44,7 +44,7 @@ static void pass_over_zones(void *context, size_t begin, size_t end) {
 }
 
 static void over_bodies(Run *run, Task pass) {
-    if (run->zones == 1) {
+    if (run->zones < 2) {
         pass(&run->solver, 0, run->row_pairs);
         return;
     }
