@@ -13,7 +13,7 @@
 #define PADDING 0.1F
 #define FRAMES_AHEAD 5.0F
 
-enum { STRAYS_WORTH_SHARING = 64, MOST_UNINDEXED = 48 };
+enum { STRAYS_WORTH_SHARING = 64, MOST_UNINDEXED = 48, FRAMES_BETWEEN_TRIMS = 64 };
 /* Pairs that have parted are left in the list until searches have found one for each so many. */
 enum { PAIRS_PER_NEWCOMER = 8 };
 
@@ -187,7 +187,21 @@ static bool update_list(Update *update) {
     return (update->world->keys.count == 0 && !update->afresh) || merge_found(update);
 }
 
-bool update_pairs(World *world, Stage *stage, double lookahead) {
+/* A piece that has come to rest still has the padding of its fall, and the pairs that go with it.
+ */
+static void trim_padding(World *world, Stage *top, float lookahead) {
+    for (size_t i = 0; i < top->pieces.count; i++) {
+        int32_t piece = top->pieces.items[i];
+        Bounds wanted = padded_bounds(world, piece, lookahead), had = world->padded[piece];
+        world->padded[piece] = world->was_padded[piece] =
+            (Bounds){greater_float(wanted.min_x, had.min_x), greater_float(wanted.min_y, had.min_y),
+                     lesser_float(wanted.max_x, had.max_x), lesser_float(wanted.max_y, had.max_y)};
+    }
+    keep_overlapping(&top->near.pairs, world->padded);
+    top->near.newcomers = 0;
+}
+
+static bool follow_strays(World *world, Stage *stage, double lookahead) {
     bool top = stage->depth == 0;
     Update update = {.world = world,
                      .list = &stage->near,
@@ -211,4 +225,12 @@ bool update_pairs(World *world, Stage *stage, double lookahead) {
         world->was_padded[piece] = world->padded[piece];
     }
     return done;
+}
+
+bool update_pairs(World *world, Stage *stage, double lookahead) {
+    if (!follow_strays(world, stage, lookahead)) return false;
+    /* Only now is every piece within its padding, so that no contact can lose its pair. */
+    if (stage->depth == 0 && world->frame % FRAMES_BETWEEN_TRIMS == 0)
+        trim_padding(world, stage, (float)lookahead);
+    return true;
 }
