@@ -98,8 +98,9 @@ function chains(count, links,    i, k, loose, swing, dx, dy) {
         dx[i] = 0.5 * sin(swing)
         dy[i] = -0.5 * cos(swing)
         wall("hook" i, 10 * i, 7, 0.05, 0.05, loose)
-        body("chain" i, 10 * i + dx[i] / 2, 7 + dy[i] / 2, box(0.05, 0.25, 0, 0),
-             loose sprintf(", \"angle\": %.6f", swing) repeat(links, links, dx[i], dy[i]))
+        for (k = 0; k < links; k++)
+            body("chain" i "_" k, 10 * i + (k + 0.5) * dx[i], 7 + (k + 0.5) * dy[i], box(0.05, 0.25, 0, 0),
+                 loose sprintf(", \"angle\": %.6f", swing))
     }
     printf "],\n \"joints\": ["
     items = 0
