@@ -151,12 +151,16 @@ static void search_moved(NearPairs *near) {
     }
 }
 
+/* The choices are gathered first: a store that waited on each would hold up the next. */
 static void drop_parted(NearPairs *near) {
+    NearPair *pairs = near->list.items;
+    const BoundingBox *boxes = near->boxes.items;
     size_t kept = 0;
-    for (size_t i = 0; i < near->list.count; i++) {
-        NearPair pair = near->list.items[i];
-        near->list.items[kept] = pair;
-        kept += boxes_overlap(near->boxes.items[pair.a], near->boxes.items[pair.b]);
+    for (size_t first = 0, count = near->list.count; first < count; first += 64) {
+        uint64_t stay = 0;
+        for (size_t i = count - first < 64 ? count : first + 64; i-- > first;)
+            stay = 2 * stay + boxes_overlap(boxes[pairs[i].a], boxes[pairs[i].b]);
+        for (; stay; stay &= stay - 1) pairs[kept++] = pairs[first + (size_t)__builtin_ctzll(stay)];
     }
     near->list.count = kept;
 }

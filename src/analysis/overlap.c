@@ -40,9 +40,10 @@ static void release(void *state) {
 }
 
 /* Whether a gap now leaves room for more than a graze on the way here. */
-static bool may_have_crossed(const Solids *solids, const NearPair *pair, Separation gap) {
+static inline bool may_have_crossed(const Solids *solids, const NearPair *pair, Separation gap) {
     const Solid *a = &solids->list.items[pair->a], *b = &solids->list.items[pair->b];
-    double opening = greater(0, vec_dot(solids_shift(solids, a, b), gap.normal));
+    double parting = vec_dot(solids_shift(solids, a, b), gap.normal);
+    double opening = (parting + fabs(parting)) / 2; /* if positive, with no branch to guess */
     return gap.distance - opening - solid_swing(solids, a) - solid_swing(solids, b) < -pair->graze;
 }
 

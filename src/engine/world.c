@@ -193,27 +193,36 @@ void phys2d_share_work(phys2d_world *world, bool share) {
 
 int32_t phys2d_frame(const phys2d_world *world) { return world->frame; }
 
-/* Adding zero turns a negative zero into a positive one. */
-phys2d_body_state phys2d_get_body(const phys2d_world *world, int32_t body) {
-    int32_t own = world->model->body_of_source.items[body];
-    const Motion *motion = &world->motion[own];
-    Vec origin = motion->position, center = world->model->details.items[own].mass.center;
-    if (center.x != 0 || center.y != 0) {
-        origin = vec_sub(origin, vec_rotate(center, phys2d_direction(motion->angle)));
-    }
-    return (phys2d_body_state){origin.x + 0.0,
-                               origin.y + 0.0,
-                               motion->angle + 0.0,
-                               motion->velocity.x + 0.0,
-                               motion->velocity.y + 0.0,
-                               motion->spin + 0.0,
-                               world->status[own].asleep,
-                               world->status[own].alive};
+static Vec origin_of(const World *world, int32_t body) {
+    const Motion *motion = &world->motion[body];
+    Vec center = world->model->details.items[body].mass.center;
+    if (center.x == 0 && center.y == 0) return motion->position;
+    return vec_sub(motion->position, vec_rotate(center, phys2d_direction(motion->angle)));
 }
 
+/* Adding zero turns a negative zero into a positive one. */
 void phys2d_get_bodies(const phys2d_world *world, const int32_t *bodies, size_t count,
                        phys2d_body_state *states) {
-    for (size_t i = 0; i < count; i++) states[i] = phys2d_get_body(world, bodies[i]);
+    const Model *model = world->model;
+    for (size_t i = 0; i < count; i++) {
+        int32_t own = model->body_of_source.items[bodies[i]];
+        const Motion *motion = &world->motion[own];
+        Vec origin = model->has_offset_masses ? origin_of(world, own) : motion->position;
+        states[i] = (phys2d_body_state){origin.x + 0.0,
+                                        origin.y + 0.0,
+                                        motion->angle + 0.0,
+                                        motion->velocity.x + 0.0,
+                                        motion->velocity.y + 0.0,
+                                        motion->spin + 0.0,
+                                        world->status[own].asleep,
+                                        world->status[own].alive};
+    }
+}
+
+phys2d_body_state phys2d_get_body(const phys2d_world *world, int32_t body) {
+    phys2d_body_state state;
+    phys2d_get_bodies(world, &body, 1, &state);
+    return state;
 }
 
 phys2d_joint_state phys2d_get_joint_state(const phys2d_world *world, int32_t joint) {

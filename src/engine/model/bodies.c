@@ -185,6 +185,7 @@ static bool compile_body(Builder *builder, const phys2d_body *source, Keyed plac
     if (source->type == PHYS2D_DYNAMIC) model->dynamic_count++;
     if (source->type != PHYS2D_STATIC) model->moving_count++;
     model->has_sleepers |= detail->asleep;
+    model->has_offset_masses |= detail->mass.center.x != 0 || detail->mass.center.y != 0;
     model->has_damping |= body->damped;
     model->has_compounds |= source->type == PHYS2D_DYNAMIC && body->solids.count > 1;
     return true;

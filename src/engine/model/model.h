@@ -108,7 +108,8 @@ struct phys2d_model {
     ARRAY(Motion) start;
     IndexArray body_of_source;
     bool has_damping, has_sleepers;
-    KeyedArray spawns; /* frame, body */
+    bool has_offset_masses; /* some centre of mass is not its body's origin */
+    KeyedArray spawns;      /* frame, body */
 
     ARRAY(Piece) solids, triggers;
     IndexArray body_of_solid;
