@@ -4,7 +4,7 @@
 enum { FEW_MOVED = 24 };
 /* A room reaches ahead by so many of the body's last steps, but only so many of its own size. */
 #define STEPS_AHEAD 3.0
-#define REACHES_AHEAD 3.0
+#define REACHES_AHEAD 1.5
 /* Its margin on all sides, in the body's reaches, is as wide as keeps the list short. */
 #define LEAST_MARGIN 0.2
 #define MOST_MARGIN 1.5
