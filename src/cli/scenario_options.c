@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/jobs.h"
 #include "base/suggest.h"
+#include "trace/live.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -65,7 +66,8 @@ static bool read_overrides(const Arguments *arguments, ScenarioOptions *options,
     return true;
 }
 
-static int32_t default_threads(void) {
+int32_t threads_for_one_run(const Arguments *arguments) {
+    if (option_given(arguments, "threads")) return (int32_t)option_integer(arguments, "threads", 1);
     int idle = processors_idle();
     return idle < MOST_DEFAULT_THREADS ? idle : MOST_DEFAULT_THREADS;
 }
@@ -73,8 +75,7 @@ static int32_t default_threads(void) {
 bool scenario_options_read(const Arguments *arguments, ScenarioOptions *options, Failure *failure) {
     *options = (ScenarioOptions){.engine = phys2d_default_options()};
     phys2d_options *engine = &options->engine;
-    engine->threads = (int32_t)option_integer(arguments, "threads", 0);
-    if (engine->threads == 0) engine->threads = default_threads();
+    engine->threads = (int32_t)option_integer(arguments, "threads", 1);
     engine->simd = (phys2d_simd)option_choice(arguments, "simd", PHYS2D_SIMD_AUTO);
     if (engine->simd != PHYS2D_SIMD_AUTO && !phys2d_simd_available(engine->simd)) {
         return fail(failure, "--simd %s is not available on this processor; its best is %s",
@@ -95,6 +96,8 @@ Scenario *scenario_from_arguments(const Arguments *arguments, const char *path,
     if (scenario_options_read(arguments, &options, failure)) {
         scenario = scenario_load(path, options.overrides.items, options.overrides.count, failure);
     }
+    if (scenario && scenario->scene.body_count >= LIVE_FEW_BODIES)
+        options.engine.threads = threads_for_one_run(arguments);
     if (engine) *engine = options.engine;
     scenario_options_free(&options);
     return scenario;

@@ -11,14 +11,16 @@ extern const Option scenario_option_table[SCENARIO_OPTION_COUNT];
 
 typedef struct {
     ARRAY(Override) overrides; /* in the order given */
-    /* Without --threads, the idle processors: a command that runs jobs in parallel sets 1. */
-    phys2d_options engine;
+    phys2d_options engine;     /* one thread, unless --threads is given */
     Text paths;
 } ScenarioOptions;
 
 /* Free `options` whether or not this succeeds. */
 bool scenario_options_read(const Arguments *arguments, ScenarioOptions *options, Failure *failure);
 void scenario_options_free(ScenarioOptions *options);
+
+/* --threads, or else the idle processors. */
+int32_t threads_for_one_run(const Arguments *arguments);
 
 /* Reads the options and loads `path` with them. `engine` may be NULL. */
 Scenario *scenario_from_arguments(const Arguments *arguments, const char *path,

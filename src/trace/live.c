@@ -7,9 +7,6 @@
 
 #include <stdlib.h>
 
-/* The engine shares nothing for fewer, and reading the clock would show. */
-enum { FEW_BODIES = 100 };
-
 typedef struct {
     FrameSource source;
     const Scenario *scenario;
@@ -97,7 +94,7 @@ static bool start(Live *live, const phys2d_options *options, Failure *failure) {
         if (scene->bodies[body].type != PHYS2D_STATIC)
             live->moving.items[live->moving.count++] = body;
     }
-    live->paced = options && options->threads > 1 && live->moving.count >= FEW_BODIES;
+    live->paced = options && options->threads > 1 && live->moving.count >= LIVE_FEW_BODIES;
     phys2d_error error;
     live->world = phys2d_world_create(live->scenario->model, options, &error);
     return live->world || fail_engine(failure, live->scenario, 0, &error);

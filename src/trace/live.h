@@ -5,6 +5,9 @@
 #include "scenario/scenario.h"
 #include "trace/frame.h"
 
+/* Threads gain nothing for fewer, and even asking whether they would shows in the time. */
+enum { LIVE_FEW_BODIES = 100 };
+
 /* Every frame, with each living non-static body in file order. `options` may be NULL. */
 FrameSource *live_open(const Scenario *scenario, const phys2d_options *options, Failure *failure);
 /* The world behind a source from live_open, standing at the frame last read. NULL for any

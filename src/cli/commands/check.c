@@ -216,8 +216,8 @@ static bool prepare(Checking *checking, const Arguments *arguments, const Scenar
     if (absolute && !diff_parse_tolerance(absolute, options->diff.absolute, failure)) return false;
     if (relative && !diff_parse_tolerance(relative, options->diff.relative, failure)) return false;
     if (!find_scenarios(checking, arguments, failure)) return false;
-    if (checking->roster.names.list.count > 1 && !option_given(arguments, "threads"))
-        options->engine.threads = 1;
+    if (checking->roster.names.list.count == 1)
+        options->engine.threads = threads_for_one_run(arguments);
     return (!options->update || folder_make(options->golden_folder, failure)) &&
            (!checking->report_folder || folder_make(checking->report_folder, failure));
 }

@@ -81,7 +81,6 @@ static bool read_plan(const Arguments *arguments, Sweep *sweep, Failure *failure
     plan->overrides = sweep->options.overrides.items;
     plan->override_count = sweep->options.overrides.count;
     plan->engine = sweep->options.engine;
-    if (!option_given(arguments, "threads")) plan->engine.threads = 1;
     plan->jobs = (int)option_integer(arguments, "jobs", 0);
     plan->timed = sweep->output.timed;
     sweep->output.style.whole = !option_given(arguments, "shard");
