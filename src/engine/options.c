@@ -1,12 +1,20 @@
 /* Instruction sets and phases, by name. */
 #include "engine/options.h"
 
+/* glibc has already asked the processor, and asking again slows every start. */
+#if defined(__x86_64__) && __has_include(<sys/platform/x86.h>)
+#include <sys/platform/x86.h>
+#define HAS_AVX2 CPU_FEATURE_ACTIVE(AVX2)
+#else
+#define HAS_AVX2 __builtin_cpu_supports("avx2")
+#endif
+
 const Kernels *kernels_for(phys2d_simd simd) {
     switch (simd == PHYS2D_SIMD_AUTO ? phys2d_best_simd() : simd) {
     case PHYS2D_SIMD_SCALAR: return &kernels_scalar;
 #if defined(__x86_64__)
     case PHYS2D_SIMD_SSE2: return &kernels_sse2;
-    case PHYS2D_SIMD_AVX2: return __builtin_cpu_supports("avx2") ? &kernels_avx2 : NULL;
+    case PHYS2D_SIMD_AVX2: return HAS_AVX2 ? &kernels_avx2 : NULL;
 #elif defined(__aarch64__)
     case PHYS2D_SIMD_NEON: return &kernels_neon;
 #endif
