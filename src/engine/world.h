@@ -96,9 +96,8 @@ typedef struct {
 /* Constraints sorted into groups that can each be solved all at once. */
 typedef struct {
     const ConstraintKernels *kernels;
-    Link *links; /* those now scheduled, with the unchosen behind them */
-    size_t link_count, unchosen, zone_count;
-    bool divided; /* between several plans */
+    Link *links, *unchosen; /* those now scheduled; those left for other plans */
+    size_t link_count, unchosen_count, zone_count;
     LinkArray set_aside;
     ARRAY(Zone) zones; /* as many as there have ever been */
     IndexArray items, a, b;
@@ -187,7 +186,6 @@ struct phys2d_world {
 
     /* Worked out from the state when the flags say so. */
     bool roster_stale, statics_stale, accelerations_stale;
-    bool any_lurch;     /* among the accelerations */
     bool joints_solved; /* in the last step */
     IndexArray kinematics;
     size_t sleeper_count;

@@ -22,26 +22,6 @@ static uint32_t bucket_of(const GridLevel *level, int64_t column, int64_t row) {
     return (uint32_t)((uint64_t)row * level->row_stride + (uint64_t)column) & level->bucket_mask;
 }
 
-/* Takes entries for as long as they are of one level, so that its totals can stay in registers.
- * Returns the first that is not. */
-static size_t fill_level(Index *index, const EntryArray *entries, const uint16_t *level_of,
-                         size_t first) {
-    uint32_t *classes = index->bucket_of.items, number = level_of[classes[first]];
-    GridLevel *level = &index->levels.items[number];
-    Bounds bounds = level->bounds;
-    float span = (float)level->cell;
-    size_t at = first;
-    for (; at < entries->count && level_of[classes[at]] == number; at++) {
-        classes[at] = number;
-        bounds = bounds_union(bounds, entries->items[at].bounds);
-        span = greater_float(span, bounds_span(entries->items[at].bounds));
-    }
-    level->bounds = bounds;
-    level->cell = span;
-    level->count += (uint32_t)(at - first);
-    return at;
-}
-
 /* Leaves each entry's level in bucket_of. */
 static bool choose_levels(Index *index, const EntryArray *entries) {
     uint16_t level_of[SIZE_CLASSES] = {0};
@@ -60,7 +40,13 @@ static bool choose_levels(Index *index, const EntryArray *entries) {
         }
         level_of[class] = (uint16_t)(index->levels.count - 1);
     }
-    for (size_t at = 0; at < entries->count;) at = fill_level(index, entries, level_of, at);
+    for (size_t i = 0; i < entries->count; i++) {
+        classes[i] = level_of[classes[i]];
+        GridLevel *level = &index->levels.items[classes[i]];
+        level->bounds = bounds_union(level->bounds, entries->items[i].bounds);
+        level->cell = greater(level->cell, bounds_span(entries->items[i].bounds));
+        level->count++;
+    }
     return true;
 }
 

@@ -35,7 +35,7 @@ static void add_lurch(World *world, int32_t index) {
             reach = greater(reach, model->solids.items[body->solids.first + i].reach);
         }
         world->acceleration[end].lurch += turns ? change * (arm + reach) : change;
-        world->any_lurch = world->accelerations_stale = true;
+        world->accelerations_stale = true;
     }
 }
 
@@ -60,7 +60,7 @@ void update_accelerations(World *world) {
             (Acceleration){vec_add_scaled(gravity, detail->force, 1 / detail->mass.mass), 0, 0};
     }
     for (size_t i = 0; i < world->held.count; i++) add_held_force(world, world->held.items[i]);
-    world->any_lurch = world->accelerations_stale = false;
+    world->accelerations_stale = false;
     add_lurches(world);
 }
 

@@ -82,7 +82,6 @@ static void add_joints(World *world, const Stage *stage) {
         island->joints++;
         island->demand = greater_float(joint_demand(&world->joints[joint->item], stage->duration),
                                        island->demand);
-        if (!world->any_lurch) continue;
         add_lurch(world, island, joint->a, stage->duration);
         add_lurch(world, island, joint->b, stage->duration);
     }

@@ -14,21 +14,17 @@ size_t zones_for(const World *world, size_t links) {
 }
 
 void begin_schedule(Schedule *schedule, const LinkArray *links) {
-    schedule->links = links->items;
-    schedule->link_count = schedule->unchosen = links->count;
-    schedule->divided = false;
+    schedule->links = schedule->unchosen = links->items;
+    schedule->link_count = schedule->unchosen_count = links->count;
 }
 
 bool choose_links(const World *world, Schedule *schedule, int plan) {
-    if (schedule->unchosen == 0) {
-        schedule->link_count = 0;
-        return true;
-    }
-    if (schedule->divided) schedule->links += schedule->link_count;
-    if (!array_reserve(&schedule->set_aside, schedule->unchosen)) return false;
-    Link *links = schedule->links, *others = schedule->set_aside.items;
+    schedule->link_count = 0;
+    if (schedule->unchosen_count == 0) return true;
+    if (!array_reserve(&schedule->set_aside, schedule->unchosen_count)) return false;
+    Link *links = schedule->unchosen, *others = schedule->set_aside.items;
     size_t chosen = 0, other_count = 0;
-    for (size_t i = 0, count = schedule->unchosen; i < count; i++) {
+    for (size_t i = 0, count = schedule->unchosen_count; i < count; i++) {
         if (world->plan[lower_of(links[i].a, links[i].b)] == plan) {
             links[chosen++] = links[i];
         } else {
@@ -36,9 +32,10 @@ bool choose_links(const World *world, Schedule *schedule, int plan) {
         }
     }
     memcpy(links + chosen, others, other_count * sizeof(Link));
+    schedule->links = links;
     schedule->link_count = chosen;
-    schedule->unchosen = other_count;
-    schedule->divided = true;
+    schedule->unchosen = links + chosen;
+    schedule->unchosen_count = other_count;
     return true;
 }
 
@@ -62,11 +59,8 @@ void run_at_once(World *world, const Schedule *schedule, Task pass) {
     pool_run(round.count > 0 ? world->pool : NULL, run_zones, &round, schedule->zone_count, 1);
 }
 
-void run_schedule(World *world, const Schedule *schedule, Task pass) {
-    for (size_t i = 0; schedule->zone_count == 1 && i < schedule->groups.count; i++) {
-        pass(&schedule->groups.items[i], 0, schedule->groups.items[i].batch_count);
-    }
-    for (size_t first = 0; schedule->zone_count > 1 && first < schedule->groups.count;) {
+static void run_by_colours(World *world, const Schedule *schedule, Task pass) {
+    for (size_t first = 0; first < schedule->groups.count;) {
         Round round = {schedule->groups.items + first, 0, pass};
         int32_t lanes = 0;
         while (first < schedule->groups.count &&
@@ -76,6 +70,16 @@ void run_schedule(World *world, const Schedule *schedule, Task pass) {
         }
         pool_run(lanes < LANES_WORTH_SHARING ? NULL : world->pool, run_zones, &round,
                  schedule->zone_count, 1);
+    }
+}
+
+void run_schedule(World *world, const Schedule *schedule, Task pass) {
+    if (schedule->zone_count > 1) {
+        run_by_colours(world, schedule, pass);
+        return;
+    }
+    for (size_t i = 0; i < schedule->groups.count; i++) {
+        pass(&schedule->groups.items[i], 0, schedule->groups.items[i].batch_count);
     }
 }
 
