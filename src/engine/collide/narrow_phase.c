@@ -18,7 +18,8 @@ static bool cut_into_chunks(const PairArray *pairs, NarrowPhase *narrow) {
     return true;
 }
 
-/* Class by class, since they differ in cost, and so that each thread keeps to the same bodies. */
+/* Class by class, since they differ in cost, and so that each thread keeps to the same bodies. Each
+ * writes on from the last, or its place would wander over memory that is otherwise never touched. */
 static void collide_classes(const Env *env, CollideJob phase, size_t chunk_count) {
     const Chunk *end = phase.chunks + chunk_count;
     while (phase.chunks < end) {
@@ -27,6 +28,7 @@ static void collide_classes(const Env *env, CollideJob phase, size_t chunk_count
             count++;
         pool_run(env->pool, env->kernels->collide, &phase, count, CHUNK_GRAIN);
         phase.chunks += count;
+        phase.written = phase.chunks[-1].first_kept + phase.chunks[-1].kept;
     }
 }
 

@@ -209,6 +209,7 @@ typedef struct {
     Chunk *chunks;
     Contact *contacts;
     Link *links; /* for the contacts that count */
+    int32_t written; /* where the contacts of the classes before these chunks end */
     float duration;
 } CollideJob;
 
