@@ -130,7 +130,6 @@ static void visit_dynamics(const Model *model, Scratch *scratch, ArrayVisitor vi
 static void visit_schedule(const Env *env, Schedule *schedule, ArrayVisitor visitor) {
     int threads = higher_of(env->options.threads, 1);
     for (int i = 0; i < threads; i++) GROWING(schedule->zones[i].places);
-    GROWING(schedule->chosen);
     GROWING(schedule->errors);
     GROWING(schedule->items);
     GROWING(schedule->a);

@@ -19,7 +19,8 @@ static bool cut_into_chunks(const PairArray *pairs, NarrowPhase *narrow) {
 }
 
 /* Class by class, since they differ in cost, and so that each thread keeps to the same bodies. Each
- * writes on from the last, or its place would wander over memory that is otherwise never touched. */
+ * writes on from the last, or its place would wander over memory that is otherwise never touched.
+ */
 static void collide_classes(const Env *env, CollideJob phase, size_t chunk_count) {
     const Chunk *end = phase.chunks + chunk_count;
     while (phase.chunks < end) {

@@ -208,7 +208,7 @@ typedef struct {
     Pair *pairs, *pairs_end;
     Chunk *chunks;
     Contact *contacts;
-    Link *links; /* for the contacts that count */
+    Link *links;     /* for the contacts that count */
     int32_t written; /* where the contacts of the classes before these chunks end */
     float duration;
 } CollideJob;

@@ -379,7 +379,8 @@ void OF_SET(collide_chunks)(void *context, size_t begin, size_t end) {
     for (size_t i = begin; i < end; i++) {
         Chunk *chunk = &phase.chunks[i];
         PairClass shapes = chunk->shapes;
-        chunk->first_kept = i == begin ? phase.written + (chunk->first - phase.chunks->first) : chunk[-1].first_kept + chunk[-1].kept;
+        chunk->first_kept = i == begin ? phase.written + (chunk->first - phase.chunks->first)
+                                       : chunk[-1].first_kept + chunk[-1].kept;
         cull(&phase, chunk, &work);
         chunk->tested = work.count;
         /* Where the last chunk's pairs mostly missed, so will these. */

@@ -168,9 +168,8 @@ static bool solve_again(const Problem *problem, Solver *solver, Ledger *unswept)
 
 static bool sweep_and_measure(const Problem *problem, Solver *solver) {
     Ledger unswept = *problem->ledger;
-    if (!schedule_islands(problem, solver) ||
-        !array_resize(&solver->unswept_impulses, solver->joint_schedule.link_count))
-        return false;
+    schedule_islands(problem, solver);
+    if (!array_resize(&solver->unswept_impulses, solver->joint_schedule.link_count)) return false;
     for (size_t i = 0; i < solver->joint_schedule.link_count; i++) {
         solver->unswept_impulses.items[i] =
             problem->joint_impulses[solver->joint_schedule.links[i].item];

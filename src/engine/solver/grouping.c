@@ -31,11 +31,12 @@ static bool extend(IndexArray *places, size_t count) {
 static bool count_links(const Model *model, const Schedule *schedule, Zone *zone) {
     int32_t dynamic_count = model->dynamic_count, private_count = 0;
     Span bodies = zone->bodies;
+    const uint8_t *plan = schedule->plan;
     IndexArray *places = &zone->places;
     places->count = 0;
     for (const Link *link = schedule->links, *end = link + schedule->link_count; link < end;
          link++) {
-        if (!is_in(bodies, link)) continue;
+        if (!is_in(bodies, link) || !takes_link(plan, link)) continue;
         if (places->count <= (size_t)link->group && !extend(places, (size_t)link->group + 1))
             return false;
         places->items[link->group]++;
@@ -61,9 +62,10 @@ static void fill_lanes(const Sorting *sorting, const Zone *zone) {
     int32_t *places = zone->places.items, private_slot = zone->private_slots.first;
     int32_t dynamic_count = sorting->problem->model->dynamic_count;
     Span bodies = zone->bodies;
+    const uint8_t *plan = schedule->plan;
     for (const Link *next = schedule->links, *end = next + schedule->link_count; next < end;
          next++) {
-        if (!is_in(bodies, next)) continue;
+        if (!is_in(bodies, next) || !takes_link(plan, next)) continue;
         Link link = *next;
         int32_t lane = places[link.group]++;
         ASSERT(sorting->slots->solved.items[slot_of[lower_of(link.a, link.b)]] ==

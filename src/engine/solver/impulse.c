@@ -71,9 +71,8 @@ static bool load_contacts(const Problem *problem, Solver *solver, const Sweep *s
 static bool load_joints(const Problem *problem, Solver *solver, const Sweep *sweep, bool moved) {
     Schedule *schedule = &solver->joint_schedule;
     const Stage *stage = problem->stage;
-    if (!begin_schedule(problem->env->kernels->joints, problem->joint_links, problem->islands,
-                        schedule) ||
-        !arrange_schedule(problem, sweep, zones_for(problem->env->pool, schedule->link_count),
+    begin_schedule(problem->env->kernels->joints, problem->joint_links, problem->islands, schedule);
+    if (!arrange_schedule(problem, sweep, zones_for(problem->env->pool, schedule->taken_count),
                           &solver->slots, schedule))
         return false;
     pose_joints(problem, schedule, moved ? problem->motion : problem->moves->before,
@@ -224,7 +223,9 @@ static void retrace_jointed(const Problem *problem, Solver *solver, const Sweep 
     const Schedule *schedule = &solver->joint_schedule;
     for (size_t i = 0; i < 2 * schedule->link_count; i++) {
         int32_t body = i % 2 ? schedule->links[i / 2].b : schedule->links[i / 2].a;
-        if (!is_dynamic(problem->model, body)) continue;
+        if (!is_dynamic(problem->model, body) ||
+            !takes_link(schedule->plan, &schedule->links[i / 2]))
+            continue;
         Motion *motion = &problem->motion[body];
         Float4 push = sweep->bodies.travel[solver->slots.slot_of[body]];
         Vec start = vec_add(problem->moves->before[body].position, (Vec){push.x, push.y});

@@ -36,6 +36,7 @@ void describe_joints(const Model *model, const JointStatus *status, JointInput *
 typedef struct {
     const Model *model;
     const Link *links;
+    const uint8_t *plan;
     const Motion *dynamic, *others;
     double time;
     JointInput *joints; /* written */
@@ -51,6 +52,7 @@ static void pose_range(void *context, size_t begin, size_t end) {
     const Posing posing = *(const Posing *)context;
     for (size_t i = begin; i < end; i++) {
         const Link *link = &posing.links[i];
+        if (!takes_link(posing.plan, link)) continue;
         Motion a = motion_of(&posing, link->a), b = motion_of(&posing, link->b);
         JointInput *input = &posing.joints[link->item];
         input->offset_x = (float)(b.position.x - a.position.x);
@@ -65,7 +67,7 @@ static void pose_range(void *context, size_t begin, size_t end) {
 
 void pose_joints(const Problem *problem, const Schedule *schedule, const Motion *motions,
                  double time) {
-    Posing posing = {problem->model, schedule->links, motions, problem->motion,
+    Posing posing = {problem->model, schedule->links, schedule->plan, motions, problem->motion,
                      time,           problem->joints};
     pool_run(problem->env->pool, pose_range, &posing, schedule->link_count, JOINT_GRAIN);
 }

@@ -12,21 +12,17 @@ size_t zones_for(const Pool *pool, size_t links) {
     return zones < 2 ? 1 : (zones < threads ? zones : threads);
 }
 
-bool begin_schedule(const ConstraintKernels *kernels, const LinkArray *links,
+void begin_schedule(const ConstraintKernels *kernels, const LinkArray *links,
                     const Islands *islands, Schedule *schedule) {
     schedule->kernels = kernels;
     schedule->links = links->items;
     schedule->link_count = links->count;
-    if (links->count == 0 || !(islands->plans & ~(1U << PLAN_SOLVE | 1U << PLAN_FLY))) return true;
-    if (!array_reserve(&schedule->chosen, links->count)) return false;
-    size_t count = 0;
-    for (const Link *link = links->items, *end = link + links->count; link < end; link++) {
-        if (islands->plan[lower_of(link->a, link->b)] == PLAN_SOLVE)
-            schedule->chosen.items[count++] = *link;
-    }
-    schedule->links = schedule->chosen.items;
-    schedule->link_count = count;
-    return true;
+    schedule->plan = islands->plans & ~(1U << PLAN_SOLVE | 1U << PLAN_FLY) ? islands->plan : NULL;
+    size_t count = schedule->plan ? 0 : links->count;
+    for (size_t i = 0; schedule->plan && i < links->count; i++)
+        count += takes_link(islands->plan, &links->items[i]);
+    schedule->taken_count = count;
+    if (count == 0) schedule->link_count = 0; /* so that no pass looks through them */
 }
 
 /* Groups that may all be passed over at once. */

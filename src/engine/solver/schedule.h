@@ -16,9 +16,9 @@ typedef struct {
 /* Scratch. */
 typedef struct {
     const ConstraintKernels *kernels;
-    const Link *links; /* those scheduled */
-    size_t link_count, zone_count;
-    LinkArray chosen;
+    const Link *links;   /* the stage's, of which it takes some */
+    const uint8_t *plan; /* by body; NULL if it takes them all */
+    size_t link_count, taken_count, zone_count;
     Zone zones[PHYS2D_MAX_THREADS];
     IndexArray items, a, b; /* by lane */
     ARRAY(float) errors;    /* by lane */
@@ -27,8 +27,13 @@ typedef struct {
 } Schedule;
 
 /* Takes the links of the islands that have PLAN_SOLVE. */
-bool begin_schedule(const ConstraintKernels *kernels, const LinkArray *links,
+void begin_schedule(const ConstraintKernels *kernels, const LinkArray *links,
                     const Islands *islands, Schedule *schedule);
+
+static inline bool takes_link(const uint8_t *plan, const Link *link) {
+    return !plan || plan[lower_of(link->a, link->b)] == PLAN_SOLVE;
+}
+
 /* One zone for each thread that so many links are worth. */
 size_t zones_for(const Pool *pool, size_t links);
 /* The slots must be loaded first. It adds the private ones. */

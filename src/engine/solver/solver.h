@@ -59,7 +59,7 @@ typedef struct {
  */
 bool solve_islands(const Problem *problem, Solver *solver);
 /* substep.c. Those with PLAN_SOLVE. It leaves the errors in the schedules. */
-bool schedule_islands(const Problem *problem, Solver *solver);
+void schedule_islands(const Problem *problem, Solver *solver);
 bool sweep_scheduled(const Problem *problem, Solver *solver);
 /* assignments.c. Those with one of these plans, a bit for each. One that runs out of work is left
  * as it was. */

@@ -129,8 +129,8 @@ bool sweep_scheduled(const Problem *problem, Solver *solver) {
     int steps = problem->model->iterations;
     Run run = {.problem = problem,
                .solver = solver,
-               .zones = zones_for(problem->env->pool, solver->contact_schedule.link_count +
-                                                          solver->joint_schedule.link_count),
+               .zones = zones_for(problem->env->pool, solver->contact_schedule.taken_count +
+                                                          solver->joint_schedule.taken_count),
                .sweep = sweep_for(problem->model, stage, steps)};
     pose_joints(problem, &solver->joint_schedule, problem->motion, stage->start);
     if (!load_slots(problem, PLAN_SOLVE, &solver->slots, &run.sweep) ||
@@ -165,10 +165,10 @@ bool sweep_scheduled(const Problem *problem, Solver *solver) {
     return true;
 }
 
-bool schedule_islands(const Problem *problem, Solver *solver) {
+void schedule_islands(const Problem *problem, Solver *solver) {
     const Kernels *kernels = problem->env->kernels;
-    return begin_schedule(kernels->contacts, problem->contact_links, problem->islands,
-                          &solver->contact_schedule) &&
-           begin_schedule(kernels->joints, problem->joint_links, problem->islands,
-                          &solver->joint_schedule);
+    begin_schedule(kernels->contacts, problem->contact_links, problem->islands,
+                   &solver->contact_schedule);
+    begin_schedule(kernels->joints, problem->joint_links, problem->islands,
+                   &solver->joint_schedule);
 }
