@@ -143,6 +143,7 @@ static void visit_ordering(Ordering *ordering, ArrayVisitor visitor) {
     GROWING(ordering->place);
     GROWING(ordering->column_start);
     GROWING(ordering->block_body);
+    GROWING(ordering->twigs);
     GROWING(ordering->vertices);
     GROWING(ordering->waiting);
     GROWING(ordering->queues);
@@ -162,6 +163,7 @@ static void visit_direct(Direct *direct, ArrayVisitor visitor) {
     GROWING(direct->contacts);
     GROWING(direct->laws);
     GROWING(direct->rows);
+    GROWING(direct->rigid_rows);
     GROWING(direct->twists);
     GROWING(direct->blocks);
 }

@@ -7,9 +7,10 @@
  * body is turned, in radians. */
 #define MOST_PARTING 0.1
 #define MOST_TURN 0.25
-/* Of a row's firmness. Soft rows share out an error that cannot be mended, and do not fight over
- * it. */
+/* Of a row's firmness; and its System's `joining`. Soft rows share out an error that cannot be
+ * mended, and do not fight over it. */
 #define SOFTNESS 0.01
+#define SOFT_JOINING 4.0
 
 enum { CORRECTING_ITERATIONS = 4, MOST_HALVINGS = 3, MOST_CORRECTIONS = 8 };
 
@@ -34,7 +35,8 @@ static double sum_of_squares(const Direct *direct, const Configuration *at, doub
 static double pose_correction(Direct *direct, double tolerance) {
     double open = 0, deepest = 0;
     pose_instant(direct);
-    for (int32_t i = 0; i < direct->system.body_count; i++) direct->free[i] = (Twist){0};
+    for (int32_t i = 0; i < direct->system.body_count; i++)
+        direct->free[i] = direct->system.velocity[i] = (Twist){0};
     for (int32_t i = 0; i < direct->system.row_count; i++) {
         const Law *law = &direct->laws.items[i];
         Row *row = &direct->rows.items[i];
@@ -58,16 +60,17 @@ static void solve_roughly(Direct *direct) {
     double confidence = system->confidence;
     bool from_rest = system->from_rest;
     system->from_rest = false;
+    system->joining = SOFT_JOINING;
     for (int32_t i = 0; i < system->row_count; i++) system->rows[i].firmness *= SOFTNESS;
-    if (!kernels->begin(system)) {
-        double tolerance = system->scale / 10;
-        kernels->refine(
-            system,
-            &(Accuracy){{tolerance, tolerance}, tolerance, CORRECTING_ITERATIONS, false, false});
-    }
+    kernels->begin(system);
+    double tolerance = system->scale / 10;
+    kernels->refine(
+        system,
+        &(Accuracy){{tolerance, tolerance}, tolerance, CORRECTING_ITERATIONS, false, false});
     for (int32_t i = 0; i < system->row_count; i++) system->rows[i].firmness /= SOFTNESS;
     system->confidence = confidence;
     system->from_rest = from_rest;
+    system->joining = JOINING;
 }
 
 /* Through a wedge or a taut chain, a small error can ask for a large move. */

@@ -8,6 +8,11 @@
 
 /* A gap under this share of a size is a touch. Single precision places shapes no better. */
 #define SLOP 2e-5
+/* Of its size: how far a row of a moving island may go wrong in a frame. */
+#define DRIFT_TOLERANCE 1e-3
+/* In sizes: an island's energy scale counts as if it could also fall this far, and its contacts
+ * slide. */
+#define NOMINAL_TRAVEL 3.0
 /* Of the Newton method, for one kick or impact. */
 enum { MOST_ITERATIONS = 25 };
 /* The inertia of a body that cannot turn. */
@@ -19,12 +24,13 @@ typedef struct {
     double linear_damping, angular_damping;
     Twist acceleration;
     Twist previous; /* its velocity before the present kick */
-    Vec rotation;   /* as the stage began, once a joint has needed it */
+    Vec rotation;   /* as the stage began, if the island has joints */
     /* Geometric stiffness: the sum of force times arm over its joints. The inertia that is added to
      * keep it stable: in the last step, in this one, and how much of that is new. */
     double tension, was_added, added, newly_added;
     double lever; /* the longest of those arms */
-    bool braced;  /* a joint or a dead contact holds it */
+    bool is_damped;
+    bool braced; /* a joint or a dead contact holds it */
 } DirectBody;
 
 /* Since the stage began. Rotating by `chord`, (cos - 1, sin), gives how far the turn moves a point.
@@ -54,11 +60,11 @@ typedef enum { FIRST_LOCK, SECOND_LOCK, TRAVEL, MOTOR } JointCoordinate;
 /* What a row stands for. Angles are multiplied by a length, so that every row is in metres. */
 typedef struct {
     uint8_t kind, coordinate, normal_count;
-    bool bouncing;       /* left out of the kick, since it is to be met by an impact */
-    double size;         /* that its tolerances are shares of */
-    double unit, offset; /* value = unit (coordinate - offset) */
-    double force;        /* when it was last solved */
-    double curvature;    /* the mean speed over the step that its Jacobian does not foresee */
+    bool bouncing;         /* left out of the kick, since it is to be met by an impact */
+    double size, per_size; /* that its tolerances are shares of; its inverse */
+    double unit, offset;   /* value = unit (coordinate - offset) */
+    double force;          /* when it was last solved */
+    double curvature;      /* the mean speed over the step that its Jacobian does not foresee */
     union {
         struct {
             double speed, most_force;
@@ -68,7 +74,7 @@ typedef struct {
         } spring;
     };
     double missed, owed; /* the length by which this step, and the last, misjudged that */
-    double total;        /* impulse, over the stage */
+    double total;        /* a contact's impulse, over the stage */
 } Law;
 
 /* Arms, the gap between the anchors and the axis are as the stage began. For a pulley, the last two
@@ -119,18 +125,21 @@ typedef struct {
     ARRAY(Law) laws;
     Configuration now, next;
     ARRAY(Row) rows;
+    IndexArray rigid_rows;
     ARRAY(Twist) twists; /* the System's arrays by body */
     ARRAY(Block) blocks;
     System system;
     Twist *mass, *inverse_mass, *free;
     double total_mass, least_size;
-    float give;       /* in the last step: h^2 / total_mass, to which its locks' compliance is
-                         proportional */
-    double strongest; /* acceleration of any body by its own forces */
-    bool settling;    /* it has contacts, and none slides */
-    bool still;       /* it was found in equilibrium */
-    double fineness;  /* `iterations` over its default */
+    float give;            /* in the last step: h^2 / total_mass, to which its locks' compliance is
+                              proportional */
+    double strongest;      /* acceleration of any body by its own forces */
+    double nominal_energy; /* of those forces, over a few of each body's sizes */
+    bool settling;         /* it has contacts, and none slides */
+    bool still;            /* it was found in equilibrium */
+    double fineness;       /* `iterations` over its default */
     bool has_restitution, has_couplings, has_springs;
+    bool has_added; /* in this kick, some body has added inertia */
     bool is_driven; /* by a motor, a belt or a moving support */
     Audit audit;
     int32_t support; /* the first slot that holds it and cannot be pushed, or PHYS2D_NONE */
@@ -167,6 +176,10 @@ static inline void twist_add_scaled(Twist *sum, const Twist *twist, double facto
     sum->angle += twist->angle * factor;
 }
 
+static inline bool is_angular(const Gradient *gradient) {
+    return !(fabs(gradient->b.x) + fabs(gradient->b.y) > 0);
+}
+
 static inline double speed_along_gradient(const Gradient *gradient, const Row *row,
                                           const Twist *velocity) {
     return twist_dot(&gradient->a, &velocity[row->a]) + twist_dot(&gradient->b, &velocity[row->b]);
@@ -194,6 +207,12 @@ static inline double coupling_of(const Direct *direct, int32_t a, int32_t b, con
             of_b->angle * one->b.angle * other->b.angle);
 }
 
+static inline void set_mass(Direct *direct, int32_t slot, double mass, double inertia) {
+    direct->mass[slot] = (Twist){mass, mass, inertia, 0};
+    direct->inverse_mass[slot] =
+        (Twist){1 / mass, 1 / mass, inertia < NO_TURNING ? 1 / inertia : 0, 0};
+}
+
 static inline bool has_moving_support(const Direct *direct) {
     return direct->system.body_count > direct->system.unknown_count + 1;
 }
@@ -207,9 +226,36 @@ static inline bool has_work_left(const Direct *direct) {
 bool load_island(const Problem *problem, const Members *members, double most_work, bool solving,
                  Direct *direct);
 
+int32_t slot_for_support(Direct *direct, int32_t body);
+
+static inline int32_t slot_in_island(Direct *direct, const Members *members, int32_t body) {
+    return is_dynamic(direct->problem->model, body) ? members->slot_of[body]
+                                                    : slot_for_support(direct, body);
+}
+
+/* Member by member, since clearing whole structs of this size is slow to start. */
+static inline Law *add_row(Direct *direct, int32_t a, int32_t b, RowKind kind, double size,
+                           double force) {
+    int32_t index = direct->system.row_count++;
+    Row *row = &direct->rows.items[index];
+    Law *law = &direct->laws.items[index];
+    direct->least_size = lesser(direct->least_size, size);
+    row->a = a, row->b = b, row->twin = 0;
+    law->kind = (uint8_t)kind, law->coordinate = law->normal_count = 0, law->bouncing = false;
+    law->size = size, law->per_size = 1 / size, law->unit = 1;
+    law->force = kind == ROW_STOP ? greater(force, 0) : force;
+    law->offset = law->curvature = law->missed = law->owed = law->total = 0;
+    law->drag.speed = law->drag.most_force = 0;
+    return law;
+}
+
+/* contact_rows.c */
+void load_island_contacts(Direct *direct, const Members *members);
+
+/* joint_rows.c */
+void load_island_joints(Direct *direct, const Members *members);
 /* Adds a joint with no rows yet. */
 DirectJoint *place_joint(Direct *direct, const Members *members, int32_t item, int32_t kind);
-Law *add_row(Direct *direct, int32_t a, int32_t b, RowKind kind, double size, double force);
 
 /* couplings.c: motor, pulley and gear joints. */
 bool list_gear_edges(const Model *model, const Members *members, Ordering *ordering);
@@ -242,8 +288,14 @@ void enter_work(Direct *direct);
 /* False if it has gained energy from nowhere, or been fired out of a jam. */
 bool passes_audit(const Direct *direct);
 
-/* kick.c */
+/* masses.c */
 void measure_tension(Direct *direct);
+/* Gives the System its masses and free velocities for the kick. */
+void pose_bodies(Direct *direct, Kick kick);
+/* After the kick: credits the joints with what added inertia did, and the ledger with damping. */
+void account_for_masses(Direct *direct, Kick kick);
+
+/* kick.c */
 /* Makes the System that of the kick, from the bodies' previous velocities. */
 void pose_kick(Direct *direct, Kick kick);
 /* A System in which no time passes: true masses, the present velocities, and every row slack. */
@@ -281,8 +333,8 @@ Correction correct_positions(Direct *direct, double tolerance);
 /* store.c */
 /* Whether the island has stood still, to within rounding, for this time since it was loaded. */
 bool is_in_equilibrium(const Direct *direct, double duration);
-/* Whether what motion it has had is no more than the Newton method left unsolved. */
-bool is_quiet(const Direct *direct);
+/* The stages, with this one, in which it has moved no more than the Newton method left unsolved. */
+int32_t count_quiet(const Direct *direct, int32_t so_far);
 /* Whether most of its mass is nearly still. */
 bool is_calm(const Direct *direct);
 /* What the sweep would leave under its present forces, as a share of a size. */

@@ -3,9 +3,6 @@
 
 #include <float.h>
 
-/* In sizes: the scale counts as if the island could also fall this far, and its contacts slide. */
-#define NOMINAL_TRAVEL 3.0
-
 /* Of the energy scale that it had: the leapfrog's energy wavers by far less in a stage. */
 #define MOST_GAIN 0.05
 /* In speeds of the support or belt that drives it: the mean speed that an island may be given in a
@@ -27,8 +24,6 @@ double energy_scale(const Direct *direct) {
         energy += body->mass * vec_dot(linear, linear) + twice_spin_energy(body, velocity[i].angle);
         momentum = vec_add_scaled(momentum, linear, body->mass);
         mass += body->mass;
-        nominal +=
-            body->mass * body->size * (fabs(body->acceleration.x) + fabs(body->acceleration.y));
     }
     for (size_t i = 0; i < direct->contacts.count; i++) {
         const Law *law = &direct->laws.items[direct->contacts.items[i].rows.first];
@@ -36,7 +31,7 @@ double energy_scale(const Direct *direct) {
     }
     if (direct->support == PHYS2D_NONE)
         energy = greater(energy - vec_dot(momentum, momentum) / mass, 0);
-    return energy + NOMINAL_TRAVEL * nominal;
+    return energy + direct->nominal_energy + NOMINAL_TRAVEL * nominal;
 }
 
 static double kinetic_energy(const Direct *direct) {
@@ -78,12 +73,12 @@ void enter_work(Direct *direct) {
         const Law *law = &direct->laws.items[i];
         if (row->impulse == 0) continue;
         double own = law->kind == ROW_DRAG ? law->drag.speed : 0;
-        double drive = row->normal_count > 0 ? own : 0;
+        double drive = law->normal_count > 0 ? own : 0;
         if (row->a > system->unknown_count)
             drive -= twist_dot(&system->gradients[i].a, &system->velocity[row->a]);
         if (row->b > system->unknown_count)
             drive -= twist_dot(&system->gradients[i].b, &system->velocity[row->b]);
-        audit->budget += row->impulse * (row->normal_count > 0 ? drive : drive + own);
+        audit->budget += row->impulse * (law->normal_count > 0 ? drive : drive + own);
         audit->driven += row->impulse * drive;
         audit->drive_speed = greater(audit->drive_speed, fabs(drive));
     }

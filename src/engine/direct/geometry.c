@@ -29,12 +29,15 @@ KERNEL void set_row(Coordinate coordinate, const Law *laws, int32_t row, Configu
     at->values.items[row] = unit * (coordinate.value - offset);
 }
 
-KERNEL void linearise_joint(const DirectJoint *joint, int kind, const Law *laws,
-                            Configuration *at) {
-    const Travel *a = &at->travel.items[joint->a], *b = &at->travel.items[joint->b];
+KERNEL JointGeometry moved_geometry(const DirectJoint *joint, int kind, const Travel *travel) {
+    const Travel *a = &travel[joint->a], *b = &travel[joint->b];
     JointPose pose = moved_pose(loaded_pose(joint), vec_sub(b->shift, a->shift), b->turn - a->turn,
                                 a->chord, b->chord);
-    JointGeometry geometry = geometry_of(kind, &pose);
+    return geometry_of(kind, &pose);
+}
+
+static void linearise_joint(const DirectJoint *joint, const Law *laws, Configuration *at) {
+    JointGeometry geometry = moved_geometry(joint, joint->kind, at->travel.items);
     for (int32_t i = joint->rows.first; i < joint->rows.first + joint->rows.count; i++) {
         switch (laws[i].coordinate) {
         case FIRST_LOCK: set_row(geometry.lock[0], laws, i, at); break;
@@ -43,6 +46,17 @@ KERNEL void linearise_joint(const DirectJoint *joint, int kind, const Law *laws,
         default: set_row((Coordinate){geometry.motor, 0}, laws, i, at);
         }
     }
+}
+
+/* Most joints are hinges: two locks, and any other rows on the angle. */
+KERNEL void linearise_hinge(const DirectJoint *joint, const Law *laws, Configuration *at) {
+    JointGeometry geometry = moved_geometry(joint, PHYS2D_REVOLUTE, at->travel.items);
+    Gradient *gradients = &at->gradients.items[joint->rows.first];
+    double *values = &at->values.items[joint->rows.first];
+    gradients[0] = gradient_of(geometry.lock[0].row, 1), values[0] = geometry.lock[0].value;
+    gradients[1] = gradient_of(geometry.lock[1].row, 1), values[1] = geometry.lock[1].value;
+    for (int32_t i = 2; i < joint->rows.count; i++)
+        set_row(geometry.travel, laws, joint->rows.first + i, at);
 }
 
 /* The two centres of curvature, from their centres of mass, and what lies between them. */
@@ -118,11 +132,11 @@ static void linearise_contact(const DirectContact *contact, const Law *laws, Con
 void linearise(const Direct *direct, Configuration *configuration) {
     for (size_t i = 0; i < direct->joints.count; i++) {
         const DirectJoint *joint = &direct->joints.items[i];
-        /* Most joints are hinges, and get code of their own. */
-        if (joint->kind == FREE_HINGE || joint->kind == PHYS2D_REVOLUTE)
-            linearise_joint(joint, PHYS2D_REVOLUTE, direct->laws.items, configuration);
+        if (joint->kind == FREE_HINGE ||
+            (joint->kind == PHYS2D_REVOLUTE && joint->geared == PHYS2D_NONE))
+            linearise_hinge(joint, direct->laws.items, configuration);
         else
-            linearise_joint(joint, joint->kind, direct->laws.items, configuration);
+            linearise_joint(joint, direct->laws.items, configuration);
     }
     if (direct->has_couplings) linearise_couplings(direct, configuration);
     for (size_t i = 0; i < direct->contacts.count; i++)
@@ -141,12 +155,12 @@ static Vec chord_of(double turn) {
 }
 
 void look_ahead(Direct *direct, const Twist *motion, double factor) {
-    for (int32_t i = 0; i < direct->system.body_count; i++) {
-        const Travel *now = &direct->now.travel.items[i];
-        double turn = now->turn + motion[i].angle * factor;
-        direct->next.travel.items[i] =
-            (Travel){vec_add_scaled(now->shift, (Vec){motion[i].x, motion[i].y}, factor),
-                     chord_of(turn), turn};
+    const Travel *now = direct->now.travel.items;
+    for (Travel *next = direct->next.travel.items, *end = next + direct->system.body_count;
+         next < end; next++, now++, motion++) {
+        next->shift = vec_add_scaled(now->shift, (Vec){motion->x, motion->y}, factor);
+        next->turn = now->turn + motion->angle * factor;
+        next->chord = chord_of(next->turn);
     }
     linearise(direct, &direct->next);
     direct->system.work += 4.0 * (direct->system.row_count + direct->system.unknown_count);

@@ -158,12 +158,11 @@ static double strike_braced(Direct *direct, Blow blow, double restitution) {
         rows[i].upper = blow.upper;
     }
     const SystemKernels *kernels = direct->problem->env->kernels->system;
-    if (!kernels->begin(&direct->system)) {
-        double scale = direct->system.scale, tolerance = IMPACT_TOLERANCE * scale;
-        direct->bounded |= !kernels->refine(
-            &direct->system,
-            &(Accuracy){{tolerance, tolerance}, DOUBTFUL * scale, MOST_ITERATIONS, false, true});
-    }
+    kernels->begin(&direct->system);
+    double scale = direct->system.scale, tolerance = IMPACT_TOLERANCE * scale;
+    direct->bounded |= !kernels->refine(
+        &direct->system,
+        &(Accuracy){{tolerance, tolerance}, DOUBTFUL * scale, MOST_ITERATIONS, false, true});
     withhold_gain(direct, restitution);
     tally_impulses(direct);
     return rows[0].impulse + (blow.rows.count > 1 ? rows[1].impulse : 0);

@@ -45,27 +45,31 @@ static void stamp_neighbours(Ordering *ordering, Vertex *vertex) {
     vertex->degree = vertex->count = count;
 }
 
+/* Of what `prune` has left. */
 static bool build_graph(Ordering *ordering) {
     size_t count = (size_t)ordering->count;
     if (!array_resize(&ordering->vertices, count) || !array_resize(&ordering->queues, count) ||
         !array_resize(&ordering->pool, 2 * ordering->edges.count + 1)) {
         return false;
     }
-    Vertex *vertices = memset(ordering->vertices.items, 0, count * sizeof(Vertex));
+    Vertex *vertices = ordering->vertices.items;
+    const Twig *twigs = ordering->twigs.items;
+    for (int32_t i = 0, first = 0; i < ordering->count; i++) {
+        vertices[i] = (Vertex){.first = first, .capacity = twigs[i].degree};
+        first += twigs[i].degree;
+    }
     memset(ordering->queues.items, 0xFF, count * sizeof(GraphEdge));
-    const GraphEdge *edges = ordering->edges.items;
-    for (size_t i = 0; i < ordering->edges.count; i++)
-        vertices[edges[i].a].capacity++, vertices[edges[i].b].capacity++;
-    for (size_t i = 1; i < count; i++)
-        vertices[i].first = vertices[i - 1].first + vertices[i - 1].capacity;
     for (size_t i = 0; i < ordering->edges.count; i++) {
-        Vertex *a = &vertices[edges[i].a], *b = &vertices[edges[i].b];
-        ordering->pool.items[a->first + a->count++] = edges[i].b;
-        ordering->pool.items[b->first + b->count++] = edges[i].a;
+        GraphEdge edge = ordering->edges.items[i];
+        Vertex *a = &vertices[edge.a], *b = &vertices[edge.b];
+        if (a->capacity == 0 || b->capacity == 0) continue;
+        ordering->pool.items[a->first + a->count++] = edge.b;
+        ordering->pool.items[b->first + b->count++] = edge.a;
     }
     ordering->waiting.count = 0;
     ordering->stamp = ordering->least_degree = 0;
     for (int32_t i = 0; i < ordering->count; i++) {
+        if (vertices[i].capacity == 0) continue;
         stamp_neighbours(ordering, &vertices[i]);
         if (!enqueue(ordering, i)) return false;
     }
@@ -119,24 +123,59 @@ static bool eliminate(Ordering *ordering, Vertex *vertex) {
 /* Renames each column's vertices by their places, in rising order. */
 static void sort_columns(const Ordering *ordering) {
     int32_t *bodies = ordering->block_body.items;
-    for (int32_t column = 0; column < ordering->count; column++) {
-        int32_t first = ordering->column_start.items[column];
-        for (int32_t i = first; i < ordering->column_start.items[column + 1]; i++) {
-            int32_t place = ordering->place.items[bodies[i]], at = i;
+    const int32_t *places = ordering->place.items, *starts = ordering->column_start.items;
+    for (ptrdiff_t column = 0, i = 0, count = ordering->count; column < count; column++) {
+        for (ptrdiff_t first = i, end = starts[column + 1]; i < end; i++) {
+            int32_t place = places[bodies[i]];
+            ptrdiff_t at = i;
             for (; at > first && bodies[at - 1] > place; at--) bodies[at] = bodies[at - 1];
             bodies[at] = place;
         }
     }
 }
 
+/* Eliminates leaves for as long as there are any, and returns how many. That needs no lists of
+ * neighbours: when only one is left, the exclusive or of them all is that one. */
+static int32_t prune(Ordering *ordering) {
+    int32_t count = ordering->count, found = 0, blocks = 0;
+    Twig *twigs = memset(ordering->twigs.items, 0, (size_t)count * sizeof(Twig));
+    for (size_t i = 0; i < ordering->edges.count; i++) {
+        GraphEdge edge = ordering->edges.items[i];
+        twigs[edge.a].degree++, twigs[edge.a].neighbours ^= edge.b;
+        twigs[edge.b].degree++, twigs[edge.b].neighbours ^= edge.a;
+    }
+    int32_t *leaves = ordering->pool.items;
+    for (int32_t i = 0; i < count; i++) {
+        if (twigs[i].degree <= 1) leaves[found++] = i;
+    }
+    for (int32_t place = 0; place < found; place++) {
+        int32_t leaf = leaves[place], stem = twigs[leaf].neighbours;
+        ordering->place.items[leaf] = place;
+        if (twigs[leaf].degree == 1) {
+            twigs[leaf].degree = 0;
+            twigs[stem].neighbours ^= leaf;
+            ordering->block_body.items[blocks++] = stem;
+            if (--twigs[stem].degree == 1) leaves[found++] = stem;
+        }
+        ordering->column_start.items[place + 1] = blocks;
+    }
+    ordering->block_body.count = (size_t)blocks;
+    ordering->update_count = 2 * (size_t)blocks;
+    return found;
+}
+
 bool order_by_minimum_degree(Ordering *ordering, double most_updates) {
-    ordering->block_body.count = ordering->update_count = 0;
-    if (!array_resize(&ordering->place, ordering->count) ||
-        !array_resize(&ordering->column_start, ordering->count + 1) || !build_graph(ordering)) {
+    int32_t count = ordering->count;
+    if (!array_resize(&ordering->place, count) ||
+        !array_resize(&ordering->column_start, count + 1) ||
+        !array_resize(&ordering->twigs, count) || !array_resize(&ordering->pool, count) ||
+        !array_reserve(&ordering->block_body, count)) {
         return false;
     }
     ordering->column_start.items[0] = 0;
-    for (int32_t place = 0; place < ordering->count; place++) {
+    int32_t place = prune(ordering);
+    if (place < count && !build_graph(ordering)) return false;
+    for (; place < count; place++) {
         int32_t vertex = dequeue(ordering);
         ordering->place.items[vertex] = place;
         if (!eliminate(ordering, &ordering->vertices.items[vertex])) return false;
@@ -145,12 +184,4 @@ bool order_by_minimum_degree(Ordering *ordering, double most_updates) {
     }
     sort_columns(ordering);
     return true;
-}
-
-int32_t block_between(const Ordering *ordering, int32_t one, int32_t other) {
-    int32_t column = one < other ? one : other, row = one < other ? other : one;
-    if (row >= ordering->count) return (int32_t)ordering->block_body.count;
-    int32_t block = ordering->column_start.items[column];
-    while (ordering->block_body.items[block] != row) block++;
-    return block;
 }

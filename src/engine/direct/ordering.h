@@ -14,6 +14,10 @@ typedef struct {
 } Vertex;
 
 typedef struct {
+    int32_t degree, neighbours; /* counting repeated edges; their exclusive or */
+} Twig;
+
+typedef struct {
     int32_t vertex, next;
 } Waiting;
 
@@ -25,6 +29,7 @@ typedef struct {
     IndexArray place, column_start, block_body;
     size_t update_count; /* the products of blocks in one factorisation */
     /* Scratch. */
+    ARRAY(Twig) twigs;
     ARRAY(Vertex) vertices;
     ARRAY(Waiting) waiting;
     ARRAY(GraphEdge) queues; /* by degree: the first and last that wait */
@@ -34,7 +39,14 @@ typedef struct {
 
 /* Stops early, with no order, once `update_count` passes `most_updates`. */
 bool order_by_minimum_degree(Ordering *ordering, double most_updates);
+
 /* The block that couples two places. */
-int32_t block_between(const Ordering *ordering, int32_t one, int32_t other);
+static inline int32_t block_between(const Ordering *ordering, int32_t one, int32_t other) {
+    int32_t column = one < other ? one : other, row = one < other ? other : one;
+    if (row >= ordering->count) return (int32_t)ordering->block_body.count;
+    int32_t block = ordering->column_start.items[column];
+    while (ordering->block_body.items[block] != row) block++;
+    return block;
+}
 
 #endif

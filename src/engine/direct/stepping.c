@@ -7,62 +7,74 @@
 
 /* In one step at the default `iterations`. How far a row's path may bend, and by how much that may
  * be misjudged, as shares of its size: a link that turns 0.2 rad bends 0.01. And the work of the
- * locks' forces over their bends, as a share of the energy: for a pendulum, the square of its turn.
+ * locks' forces over each of those, as a share of the energy: for a pendulum, the first is the
+ * square of its turn.
  */
 #define MOST_BEND 0.01
 #define MOST_MISMATCH 3e-5
 #define MOST_BENDING_WORK 2e-3
+#define MOST_MISSED_WORK 3e-4
 /* In radians of a step: an undamped spring's phase. */
 #define SPRING_TURN 0.25
 
 /* The passes that a step may take to settle; and the steps in a stage, for each of `iterations`. */
 enum { MOST_PASSES = 6, STEPS_PER_ITERATION = 32 };
 
-/* Each is a multiple of its tolerance. */
 typedef struct {
-    double bend, mismatch;
+    double bend, mismatch; /* as multiples of their tolerances */
+    double missed_work;    /* of the locks' forces over what was misjudged */
 } StepError;
 
 /* Friction has no value to look ahead at. It must hold in the middle of the step, where the
  * Jacobian is the mean of the two ends': taken at the start, it would feed a rocking body. */
 static void measure_slip(Direct *direct, int32_t index) {
     Row *row = &direct->rows.items[index];
-    const Twist *velocity = direct->system.velocity;
-    double later = speed_along_gradient(&direct->next.gradients.items[index], row, velocity);
-    double curvature = (later - speed_along_row(direct, index, velocity)) / 2;
+    double later =
+        speed_along_gradient(&direct->next.gradients.items[index], row, direct->system.velocity);
+    double curvature = (later - row->speed) / 2;
     row->bias += curvature - direct->laws.items[index].curvature;
     direct->laws.items[index].curvature = curvature;
 }
 
-/* Looks a step ahead at the present velocities, and renews each row's curvature from what it sees.
- */
+/* As a share of the energy scale, or 0 if it is under the least that the scale can be. */
+static double share_of_energy(const Direct *direct, double energy) {
+    return energy > direct->nominal_energy ? energy / energy_scale(direct) : 0;
+}
+
+/* Looks a step ahead at the present velocities, of which the rows must have their speeds, and
+ * renews each row's curvature from what it sees. */
 static StepError measure_step(Direct *direct, Kick kick, bool solved) {
     look_ahead(direct, direct->system.velocity, kick.after);
-    double bend = 0, mismatch = 0, power = 0, rate = 1 / kick.after, force_rate = 1 / time_of(kick);
-    for (int32_t i = 0; i < direct->system.row_count; i++) {
-        Law *law = &direct->laws.items[i];
-        Row *row = &direct->rows.items[i];
-        if (law->normal_count > 0) measure_slip(direct, i);
-        if (law->kind == ROW_DRAG) continue;
-        double speed = solved ? row->speed : speed_of_row(direct, i),
-               force = solved ? row->impulse * force_rate : law->force;
-        double curvature =
-            (direct->next.values.items[i] - direct->now.values.items[i]) * rate - speed;
+    double bend = 0, mismatch = 0, power = 0, missed_power = 0, rate = 1 / kick.after,
+           force_rate = 1 / time_of(kick);
+    const double *now = direct->now.values.items, *next = direct->next.values.items;
+    Law *law = direct->laws.items;
+    Row *row = direct->rows.items;
+    for (ptrdiff_t i = 0, count = direct->system.row_count; i < count; i++, law++, row++) {
+        if (law->kind == ROW_DRAG) {
+            if (law->normal_count > 0) measure_slip(direct, (int32_t)i);
+            continue;
+        }
+        double force = solved ? row->impulse * force_rate : law->force;
+        double curvature = (next[i] - now[i]) * rate - row->speed;
         double change = curvature - law->curvature, error = fabs(change);
         law->curvature = curvature;
         law->missed = change * kick.after;
         row->bias += change;
-        if (law->kind == ROW_LOCK) power += fabs(curvature * force);
-        if (law->kind == ROW_STOP && !(force > 0)) {
-            error = law->bouncing ? 0 : lesser(error, -(speed + row->bias));
+        if (law->kind == ROW_LOCK) {
+            power += fabs(curvature * force);
+            missed_power += fabs(change * force);
+        } else if (law->kind == ROW_STOP && !(force > 0)) {
+            error = law->bouncing ? 0 : lesser(error, -(row->speed + row->bias));
             curvature = 0;
         }
-        if (fabs(curvature) > bend * law->size) bend = fabs(curvature) / law->size;
-        if (error > mismatch * law->size) mismatch = error / law->size;
+        bend = greater(bend, fabs(curvature) * law->per_size);
+        mismatch = greater(mismatch, error * law->per_size);
     }
     double scale = kick.after * direct->fineness * direct->fineness;
-    double work = power > 0 ? power / (MOST_BENDING_WORK * energy_scale(direct)) : 0;
-    return (StepError){scale * greater(bend / MOST_BEND, work), scale * mismatch / MOST_MISMATCH};
+    return (StepError){greater(scale * bend / MOST_BEND,
+                               share_of_energy(direct, scale * power / MOST_BENDING_WORK)),
+                       scale * mismatch / MOST_MISMATCH, scale * missed_power};
 }
 
 /* Along the tangents a kick is a projection, which cannot add energy. */
@@ -80,11 +92,25 @@ static void step_along_tangents(Direct *direct, Kick kick) {
 /* A bend grows as the square of the step. */
 static double share_for(double bend) { return greater(0.9 / sqrt(bend), 0.25); }
 
+/* Where rows keep changing state, each pass needs new factors and stirs up the last one's answer.
+ * So the mismatch is loosened as the Newton method's tolerance is, and as far; unless the joints
+ * are so taut that it would feed them. */
+static bool is_near_enough(const Direct *direct, StepError error) {
+    double leeway = 1;
+    for (int done = 1; direct->system.factorisations > 1 && done < direct->system.iterations;
+         done++)
+        leeway *= LOOSENING;
+    return error.mismatch <= lesser(leeway, DRIFT_TOLERANCE / MOST_MISMATCH) &&
+           share_of_energy(direct, error.missed_work / MOST_MISSED_WORK) <= 1;
+}
+
 /* Returns the step if it holds, and otherwise a shorter one to try. The shortest always holds. The
  * bend is held to one limit before the kick and after it: a rule that differed would tell future
  * from past, and energy would drift. */
 static double try_step(Direct *direct, Kick kick, bool shortest) {
     double step = kick.after, mismatch = INFINITY;
+    const SystemKernels *kernels = direct->problem->env->kernels->system;
+    kernels->measure_speeds(&direct->system);
     StepError error = measure_step(direct, kick, false);
     if (error.bend > 1 && !shortest) return step * share_for(error.bend);
     pose_kick(direct, kick);
@@ -93,7 +119,7 @@ static double try_step(Direct *direct, Kick kick, bool shortest) {
         error = measure_step(direct, kick, true);
         double share = error.bend > 1 ? share_for(error.bend) : share_before_impact(direct);
         if (share < 1 && !shortest) return step * share;
-        if (error.mismatch <= 1) break;
+        if (error.mismatch <= 1 || is_near_enough(direct, error)) break;
         if (!(error.mismatch < mismatch) || pass == MOST_PASSES) {
             if (!shortest) return step / 2;
             step_along_tangents(direct, kick);
@@ -101,7 +127,7 @@ static double try_step(Direct *direct, Kick kick, bool shortest) {
         }
         mismatch = error.mismatch;
         Accuracy accuracy = accuracy_of_kick(direct);
-        direct->problem->env->kernels->system->refine(&direct->system, &accuracy);
+        kernels->refine(&direct->system, &accuracy);
     }
     return step;
 }
@@ -114,6 +140,7 @@ static double longest_step(const Direct *direct) {
     double rate = floor(greater(direct->fineness, 1)) / problem->stage->duration;
     for (size_t i = 0; i < direct->joints.count; i++) {
         const DirectJoint *joint = &direct->joints.items[i];
+        if (joint->kind == FREE_HINGE) continue;
         const Joint *source = &problem->model->joints.items[joint->item];
         if (source->hertz > 0)
             rate = greater(rate, 2 * PI * source->hertz * direct->fineness /

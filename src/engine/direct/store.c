@@ -13,14 +13,15 @@
 /* Whether its supports are still, and each body's first, last and mean speeds add up to no more. */
 static bool stays_within(const Direct *direct, double duration, double still) {
     if (has_moving_support(direct)) return false;
+    double rate = 1 / duration;
     for (int32_t i = 0; i < direct->system.unknown_count; i++) {
         const DirectBody *body = &direct->bodies.items[i];
         const Motion *start = &direct->problem->motion[body->body];
         const Travel *travel = &direct->now.travel.items[i];
         const Twist *end = &direct->system.velocity[i];
         double linear = fabs(start->velocity.x) + fabs(start->velocity.y) + fabs(end->x) +
-                        fabs(end->y) + (fabs(travel->shift.x) + fabs(travel->shift.y)) / duration;
-        double angular = fabs(start->spin) + fabs(end->angle) + fabs(travel->turn) / duration;
+                        fabs(end->y) + (fabs(travel->shift.x) + fabs(travel->shift.y)) * rate;
+        double angular = fabs(start->spin) + fabs(end->angle) + fabs(travel->turn) * rate;
         if (!(linear + angular * body->size <= still)) return false;
     }
     return true;
@@ -36,11 +37,12 @@ bool is_in_equilibrium(const Direct *direct, double duration) {
     return stays_within(direct, duration, still);
 }
 
-bool is_quiet(const Direct *direct) {
+/* The residual comes and goes, so a slow stage in which it is too small to blame counts neither
+ * way. */
+int32_t count_quiet(const Direct *direct, int32_t so_far) {
     double duration = direct->problem->stage->duration;
-    return stays_within(
-        direct, duration,
-        lesser(QUIET * direct->strongest * duration, NOISE * direct->system.residual.speed));
+    if (!stays_within(direct, duration, QUIET * direct->strongest * duration)) return 0;
+    return so_far + stays_within(direct, duration, NOISE * direct->system.residual.speed);
 }
 
 /* The sweep gives COMPLIANCE h^2 / 2 for each unit of the acceleration that a row's force makes. */
@@ -49,8 +51,7 @@ double error_if_swept(const Direct *direct) {
     for (int32_t i = 0; i < direct->system.row_count; i++) {
         const Law *law = &direct->laws.items[i];
         if (law->kind != ROW_LOCK && law->kind != ROW_STOP) continue;
-        double load = fabs(law->force) * direct->rows.items[i].response;
-        if (load > most * law->size) most = load / law->size;
+        most = greater(most, fabs(law->force) * direct->rows.items[i].response * law->per_size);
     }
     return COMPLIANCE / 2 * step * step * most;
 }
@@ -70,23 +71,24 @@ bool is_calm(const Direct *direct) {
 
 /* How far a lock is open, or a stop is passed. */
 static double error_of_row(const Law *law, double value) {
-    if (law->kind == ROW_STOP) return greater(-value, 0);
-    return law->kind == ROW_LOCK ? fabs(value) : 0;
+    return law->kind == ROW_LOCK ? fabs(value) : (law->kind == ROW_STOP ? -value : 0);
 }
 
 Shortfall shortfall_of(const Direct *direct) {
-    Shortfall worst = {0};
-    for (int32_t i = 0; i < direct->system.row_count; i++) {
-        const Law *law = &direct->laws.items[i];
-        const Row *row = &direct->rows.items[i];
-        double error = error_of_row(law, direct->now.values.items[i]);
-        if (error <= worst.share * law->size) continue;
-        int32_t lighter =
-            direct->inverse_mass[row->a].x > direct->inverse_mass[row->b].x ? row->a : row->b;
-        worst = (Shortfall){(float)(error / law->size), (float)error,
-                            direct->bodies.items[lighter].body};
+    const Law *laws = direct->laws.items;
+    const double *values = direct->now.values.items;
+    double most = 0;
+    ptrdiff_t worst = 0;
+    for (ptrdiff_t i = 0, count = direct->system.row_count; i < count; i++) {
+        double share = error_of_row(&laws[i], values[i]) * laws[i].per_size;
+        worst = share > most ? i : worst;
+        most = greater(share, most);
     }
-    return worst;
+    if (most == 0) return (Shortfall){0};
+    const Row *row = &direct->rows.items[worst];
+    int32_t lighter =
+        direct->inverse_mass[row->a].x > direct->inverse_mass[row->b].x ? row->a : row->b;
+    return (Shortfall){(float)most, (float)fabs(values[worst]), direct->bodies.items[lighter].body};
 }
 
 void hold_still(Direct *direct, double time) {
@@ -97,17 +99,17 @@ void hold_still(Direct *direct, double time) {
 }
 
 static void store_joint(const Direct *direct, const DirectJoint *joint) {
-    JointCache cache = {.load_impulse = (float)joint->load_impulse};
+    JointCache *cache = &direct->problem->joint_cache[joint->item];
+    *cache = (JointCache){.load_impulse = (float)joint->load_impulse};
     for (int32_t i = joint->rows.first; i < joint->rows.first + joint->rows.count; i++) {
         const Law *law = &direct->laws.items[i];
-        float *force = law->coordinate == MOTOR    ? &cache.motor
-                       : law->kind == ROW_SPRING   ? &cache.spring
-                       : law->coordinate == TRAVEL ? &cache.limit
-                                                   : &cache.lock[law->coordinate];
-        if (law->coordinate < TRAVEL) cache.owed[law->coordinate] = (float)law->owed;
+        float *force = law->coordinate == MOTOR    ? &cache->motor
+                       : law->kind == ROW_SPRING   ? &cache->spring
+                       : law->coordinate == TRAVEL ? &cache->limit
+                                                   : &cache->lock[law->coordinate];
+        if (law->coordinate < TRAVEL) cache->owed[law->coordinate] = (float)law->owed;
         *force += (float)(law->force * law->unit);
     }
-    direct->problem->joint_cache[joint->item] = cache;
 }
 
 static void store_contact(const Direct *direct, const DirectContact *contact) {

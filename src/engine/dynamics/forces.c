@@ -29,7 +29,7 @@ static void add_motor(const Model *model, const State *state, int32_t index,
         const Body *body = &model->bodies.items[end];
         double inverse = turns ? body->inverse_inertia : body->inverse_mass;
         double change = lesser(fabs(motor.speed), motor.max_effort * inverse * model->dt);
-        double arm = vec_length(side ? joint->anchor_b : joint->anchor_a), reach = 0;
+        double arm = side ? joint->lever_b : joint->lever_a, reach = 0;
         for (int32_t i = 0; i < body->solids.count; i++) {
             reach = greater(reach, model->solids.items[body->solids.first + i].reach);
         }

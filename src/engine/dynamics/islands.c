@@ -121,17 +121,31 @@ static void add_motor(const Model *model, const Acceleration *acceleration, int3
         greater_float((float)(speed * duration / (STAGE_TRAVEL * size)), island->courant);
 }
 
-static void add_joint(const Census *census, const Link *joint, Island *island) {
+/* As `add_contacts`, which must have come first. */
+static const Link *add_joints(const Census *census, const Link *first, const Link *end,
+                              Islands *islands) {
     const Model *model = census->model;
-    island->constraints++;
-    island->joints++;
-    island->coupled |= joint->group % KINDS_PER_COLOUR == COUPLING;
-    island->frictionless |= census->state->joint_status[joint->item].motor.max_effort == 0 &&
-                            (island->sliding == 0 || !model->joints.items[joint->item].has_limit);
-    if (!is_dynamic(model, higher_of(joint->a, joint->b)))
-        add_support(census->state, higher_of(joint->a, joint->b), island);
-    add_motor(model, census->acceleration, joint->a, census->duration, island);
-    add_motor(model, census->acceleration, joint->b, census->duration, island);
+    const int32_t *numbers = islands->island_of, dynamic_count = model->dynamic_count;
+    int32_t number = numbers[lower_of(first->a, first->b)];
+    Island *island = &islands->items[number];
+    bool coupled = false, frictionless = false;
+    const Link *link = first;
+    for (; link < end && numbers[lower_of(link->a, link->b)] == number; link++) {
+        coupled |= link->group % KINDS_PER_COLOUR == COUPLING;
+        if (higher_of(link->a, link->b) >= dynamic_count)
+            add_support(census->state, higher_of(link->a, link->b), island);
+        if (census->state->joint_status[link->item].motor.max_effort > 0) {
+            add_motor(model, census->acceleration, link->a, census->duration, island);
+            add_motor(model, census->acceleration, link->b, census->duration, island);
+        } else {
+            frictionless |= island->sliding == 0 || !model->joints.items[link->item].has_limit;
+        }
+    }
+    island->constraints += (int32_t)(link - first);
+    island->joints += (int32_t)(link - first);
+    island->coupled |= coupled;
+    island->frictionless |= frictionless;
+    return link;
 }
 
 void find_islands(const Model *model, const Stage *stage, const LinkArray *contacts,
@@ -146,11 +160,9 @@ void find_islands(const Model *model, const Stage *stage, const LinkArray *conta
     const Link *links = contacts->items;
     for (size_t done = 0, count = contacts->count; done < count;)
         done = (size_t)(add_contacts(&census, links + done, links + count, islands) - links);
-    for (size_t i = 0; i < stage->joints.count; i++) {
-        const Link *joint = &stage->joints.items[i];
-        add_joint(&census, joint,
-                  &islands->items[islands->island_of[lower_of(joint->a, joint->b)]]);
-    }
+    links = stage->joints.items;
+    for (size_t done = 0, count = stage->joints.count; done < count;)
+        done = (size_t)(add_joints(&census, links + done, links + count, islands) - links);
     for (size_t i = 0; model->has_rockers && i < stage->bodies.count; i++) {
         int32_t body = stage->bodies.items[i];
         Island *island = &islands->items[islands->island_of[body]];

@@ -21,14 +21,17 @@ typedef struct {
     double yx, ax, ay;
 } Pivot;
 
-/* No pivot of M + J' R J is below the mass, whatever rounding says. */
+/* No pivot of M + J' R J is below the mass, whatever rounding says. Each is kept multiplied by
+ * those before it, so that no division waits for another. */
 KERNEL Pivot factor_pivot(Block *block, const Twist *mass) {
     Twist *column = block->column;
-    double x = 1 / greater(column[0].x, mass->x);
-    double yx = column[0].y * x, ax = column[0].angle * x;
-    double y = 1 / greater(column[1].y - yx * column[0].y, mass->y);
-    double coupled = column[1].angle - ax * column[0].y, ay = coupled * y;
-    double angle = 1 / greater(column[2].angle - ax * column[0].angle - ay * coupled, mass->angle);
+    double first = greater(column[0].x, mass->x), xy = column[0].y, xa = column[0].angle;
+    double second = greater(first * column[1].y - xy * xy, first * mass->y);
+    double coupled = first * column[1].angle - xy * xa, both = first * second;
+    double third = greater(second * (first * column[2].angle - xa * xa) - coupled * coupled,
+                           both * mass->angle);
+    double x = 1 / first, per_second = 1 / second, y = first * per_second, angle = both / third;
+    double yx = xy * x, ax = xa * x, ay = coupled * per_second;
     column[0].x = x, column[0].y = y, column[0].angle = angle;
     column[1].x = yx, column[1].y = ax, column[1].angle = ay;
     return (Pivot){x, y, angle, yx, ax, ay};
@@ -44,54 +47,53 @@ KERNEL void subtract_product(Block *target, const Block *left, const Block *righ
 }
 
 /* From the last block of the column to the first, so that those below each are already L's. */
-KERNEL void eliminate(const Factor *factor, int32_t body, const Twist *mass) {
-    const Pivot pivot = factor_pivot(&factor->diagonal[body], mass);
-    int32_t first = factor->column_start[body], end = factor->column_start[body + 1];
-    for (int32_t at = end - 1; at >= first; at--) {
-        Block *block = &factor->blocks[at], scaled; /* L D */
+KERNEL void eliminate(const Factor *factor, ptrdiff_t body, Pivot pivot) {
+    ptrdiff_t first = factor->column_start[body], end = factor->column_start[body + 1];
+    Block *scaled = &factor->blocks[factor->block_count]; /* L D, in the spare block */
+    for (ptrdiff_t at = end - 1; at >= first; at--) {
+        Block *block = &factor->blocks[at];
         Double4 x = READ(block->column[0]), y = READ(block->column[1]) - x * pivot.yx;
         Double4 angle = (READ(block->column[2]) - x * pivot.ax) - y * pivot.ay;
-        VECTOR(scaled.column[0]) = x;
-        VECTOR(scaled.column[1]) = y;
-        VECTOR(scaled.column[2]) = angle;
+        VECTOR(scaled->column[0]) = x;
+        VECTOR(scaled->column[1]) = y;
+        VECTOR(scaled->column[2]) = angle;
         VECTOR(block->column[0]) = x * pivot.x;
         VECTOR(block->column[1]) = y * pivot.y;
         VECTOR(block->column[2]) = angle * pivot.angle;
-        int32_t later = factor->block_body[at], target = factor->column_start[later];
-        subtract_product(&factor->diagonal[later], block, &scaled);
-        for (int32_t below = at + 1; below < end; below++) {
+        ptrdiff_t later = factor->block_body[at], target = factor->column_start[later];
+        subtract_product(&factor->diagonal[later], block, scaled);
+        for (ptrdiff_t below = at + 1; below < end; below++) {
             while (factor->block_body[target] != factor->block_body[below]) target++;
-            subtract_product(&factor->blocks[target++], &factor->blocks[below], &scaled);
+            subtract_product(&factor->blocks[target++], &factor->blocks[below], scaled);
         }
     }
 }
 
-KERNEL Pivot pivot_at(const Factor *factor, int32_t body) {
+KERNEL Pivot pivot_at(const Factor *factor, ptrdiff_t body) {
     const Twist *column = factor->diagonal[body].column;
     return (Pivot){column[0].x, column[0].y, column[0].angle,
                    column[1].x, column[1].y, column[1].angle};
 }
 
-/* Replaces `vector` by (L D)^-1 vector. */
-KERNEL void substitute_forward(const Factor *factor, int32_t count, Twist *vector) {
-    for (int32_t body = 0; body < count; body++) {
-        const Pivot pivot = pivot_at(factor, body);
-        double x = vector[body].x, y = vector[body].y - pivot.yx * x;
-        double angle = (vector[body].angle - pivot.ax * x) - pivot.ay * y;
-        for (int32_t at = factor->column_start[body]; at < factor->column_start[body + 1]; at++) {
-            const Twist *column = factor->blocks[at].column;
-            VECTOR(vector[factor->block_body[at]]) -=
-                (READ(column[0]) * x + READ(column[1]) * y) + READ(column[2]) * angle;
-        }
-        VECTOR(vector[body]) = (Double4){x, y, angle, 0} * READ(factor->diagonal[body].column[0]);
+/* One column of replacing `vector` by (L D)^-1 vector. */
+KERNEL void substitute_forward(const Factor *factor, ptrdiff_t body, Pivot pivot, Twist *vector) {
+    double x = vector[body].x, y = vector[body].y - pivot.yx * x;
+    double angle = (vector[body].angle - pivot.ax * x) - pivot.ay * y;
+    for (ptrdiff_t at = factor->column_start[body], end = factor->column_start[body + 1]; at < end;
+         at++) {
+        const Twist *column = factor->blocks[at].column;
+        VECTOR(vector[factor->block_body[at]]) -=
+            (READ(column[0]) * x + READ(column[1]) * y) + READ(column[2]) * angle;
     }
+    vector[body].x = x * pivot.x, vector[body].y = y * pivot.y,
+    vector[body].angle = angle * pivot.angle;
 }
 
-/* Replaces `vector` by L'^-1 vector. */
-KERNEL void substitute_back(const Factor *factor, int32_t count, Twist *vector) {
-    for (int32_t body = count - 1; body >= 0; body--) {
+/* Replaces `vector` by L'^-1 vector, and adds that to `sum`. */
+KERNEL void substitute_back(const Factor *factor, int32_t count, Twist *vector, Twist *sum) {
+    for (ptrdiff_t body = count - 1, at = (ptrdiff_t)factor->block_count - 1; body >= 0; body--) {
         Double4 of_x = {0}, of_y = {0}, of_angle = {0};
-        for (int32_t at = factor->column_start[body]; at < factor->column_start[body + 1]; at++) {
+        for (ptrdiff_t first = factor->column_start[body]; at >= first; at--) {
             const Twist *column = factor->blocks[at].column;
             Double4 later = READ(vector[factor->block_body[at]]);
             of_x += READ(column[0]) * later;
@@ -102,7 +104,7 @@ KERNEL void substitute_back(const Factor *factor, int32_t count, Twist *vector) 
         double angle = vector[body].angle - SUM(of_angle);
         double y = (vector[body].y - SUM(of_y)) - pivot.ay * angle;
         double x = ((vector[body].x - SUM(of_x)) - pivot.ax * angle) - pivot.yx * y;
-        VECTOR(vector[body]) = (Double4){x, y, angle, 0};
+        VECTOR(sum[body]) += VECTOR(vector[body]) = (Double4){x, y, angle, 0};
     }
 }
 

@@ -3,8 +3,8 @@
  * that is then wrong.
  *
  * A row that joins the matrix may be at odds with others until they leave, and if all were stiff
- * they would fight with huge forces. So it joins soft, and stiffens for as long as it stays. */
-#include "engine/kernels/cholesky.h"
+ * they would fight with huge forces. So it joins soft, and stiffens for as long as it is wrong. */
+#include "engine/kernels/linear.h"
 #include "engine/kernels/set.h"
 
 #include <float.h>
@@ -14,124 +14,16 @@
 /* Of the bodies' own speeds: what rounding may leave in a row's. */
 #define ROUNDING 1e-13
 
-/* A row joins with this many of its effective masses, and its stiffness then grows by this factor.
- */
+/* The stiffness of a row that is wrong grows by this factor in an iteration. */
 #define STIFFENING 4.0
 /* An iteration that leaves more than this share of the error has stalled. */
 #define STALLED 0.3
-/* Each iteration costs as much as the first and gains less, so each loosens the tolerances by this.
- */
-#define LOOSENING 2.5
 
 /* Of its firmness: the stiffness of a row in a jam, which must yield or fire its bodies out. */
 #define YIELDING 0.01
 
 /* After so many iterations the problem counts as hard. */
 enum { EASY_ITERATIONS = 3 };
-
-KERNEL double speed_along(const Gradient *gradient, const Row *row, const Twist *velocity) {
-    Double4 terms =
-        READ(gradient->a) * READ(velocity[row->a]) + READ(gradient->b) * READ(velocity[row->b]);
-    if (__builtin_expect(row->twin != 0, 0)) {
-        gradient += row->twin, row += row->twin;
-        terms +=
-            READ(gradient->a) * READ(velocity[row->a]) + READ(gradient->b) * READ(velocity[row->b]);
-    }
-    return SUM(terms);
-}
-
-KERNEL void add_impulse(const Gradient *gradient, const Row *row, double impulse, Twist *sums) {
-    VECTOR(sums[row->a]) += READ(gradient->a) * impulse;
-    VECTOR(sums[row->b]) += READ(gradient->b) * impulse;
-}
-
-KERNEL double unclamped(const Row *row, double speed) {
-    return row->center - row->stiffness * (speed + row->bias);
-}
-
-KERNEL double impulse_in_state(const Row *row, double speed) {
-    if (row->state == WITHIN_BOUNDS) return unclamped(row, speed);
-    return row->state == AT_LOWER ? row->lower : row->upper;
-}
-
-/* block += stiffness left right'. */
-KERNEL void add_outer(Block *block, const Twist *left, const Twist *right, double stiffness) {
-    Double4 scaled = READ(*left) * stiffness;
-    VECTOR(block->column[0]) += scaled * right->x;
-    VECTOR(block->column[1]) += scaled * right->y;
-    VECTOR(block->column[2]) += scaled * right->angle;
-}
-
-/* The terms between a row's bodies and its twin's. */
-static void add_twins(const System *system, int32_t index) {
-    const Factor *factor = &system->factor;
-    const Row *rows = &system->rows[index];
-    const Gradient *gradients = &system->gradients[index];
-    for (int pair = 0; pair < 8; pair++) {
-        int own = pair & 1, other = !own;
-        int32_t body = pair & 2 ? rows[own].b : rows[own].a,
-                column = pair & 4 ? rows[other].b : rows[other].a;
-        if (body < column || body >= system->unknown_count) continue;
-        int32_t block = factor->column_start[column];
-        while (body != column && factor->block_body[block] != body) block++;
-        add_outer(body == column ? &factor->diagonal[body] : &factor->blocks[block],
-                  pair & 2 ? &gradients[own].b : &gradients[own].a,
-                  pair & 4 ? &gradients[other].b : &gradients[other].a, rows->stiffness);
-    }
-}
-
-static void factorise(System *system) {
-    const Factor factor = system->factor;
-    memset(factor.blocks, 0, (factor.block_count + 1) * sizeof(Block));
-    for (int32_t body = 0; body < system->body_count; body++) {
-        Twist *column = factor.diagonal[body].column;
-        VECTOR(column[0]) = (Double4){system->mass[body].x, 0, 0, 0};
-        VECTOR(column[1]) = (Double4){0, system->mass[body].y, 0, 0};
-        VECTOR(column[2]) = (Double4){0, 0, system->mass[body].angle, 0};
-    }
-    for (int32_t i = 0; i < system->row_count; i++) {
-        const Row *row = &system->rows[i];
-        if (row->state != WITHIN_BOUNDS) continue;
-        const Twist *a = &system->gradients[i].a, *b = &system->gradients[i].b;
-        double stiffness = row->stiffness;
-        if (row->twin > 0) add_twins(system, i);
-        add_outer(&factor.diagonal[row->a], a, a, stiffness);
-        add_outer(&factor.diagonal[row->b], b, b, stiffness);
-        add_outer(&factor.blocks[row->block], row->a > row->b ? a : b, row->a > row->b ? b : a,
-                  stiffness);
-    }
-    for (int32_t body = 0; body < system->unknown_count; body++) {
-        eliminate(&factor, body, &system->mass[body]);
-    }
-    system->factored = true;
-    system->work += (double)factor.update_count + system->row_count + 8.0 * system->unknown_count;
-}
-
-/* Leaves in `step` the change of velocity that solves the problem if no row changes state. */
-static void find_step(System *system) {
-    if (!system->factored) factorise(system);
-    Twist *step = system->step;
-    for (int32_t body = 0; body < system->body_count; body++) {
-        VECTOR(step[body]) =
-            READ(system->mass[body]) * (READ(system->free[body]) - READ(system->velocity[body]));
-    }
-    for (int32_t i = 0; i < system->row_count; i++) {
-        const Row *row = &system->rows[i];
-        double impulse = impulse_in_state(row, row->speed);
-        if (impulse != 0) add_impulse(&system->gradients[i], row, impulse, step);
-    }
-    substitute_forward(&system->factor, system->unknown_count, step);
-    substitute_back(&system->factor, system->unknown_count, step);
-    for (int32_t body = system->unknown_count; body < system->body_count; body++)
-        VECTOR(step[body]) = (Double4){0};
-    system->work += 2.0 * ((double)system->factor.block_count + system->row_count +
-                           2.0 * system->unknown_count);
-}
-
-KERNEL void take_step(const System *system) {
-    for (int32_t body = 0; body < system->unknown_count; body++)
-        VECTOR(system->velocity[body]) += READ(system->step[body]);
-}
 
 KERNEL double coulomb_bound(const Row *rows, const Row *row) {
     const Row *normal = &rows[row->first_normal];
@@ -154,9 +46,9 @@ KERNEL RowState first_friction_state(const Row *rows, const Row *row, double tol
 }
 
 /* A running motor must reach its full force at once against whatever stalls it. */
-KERNEL double soft_stiffness(const Row *row) {
+KERNEL double soft_stiffness(const System *system, const Row *row) {
     bool running = row->normal_count == 0 && row->lower < 0 && row->bias != 0;
-    return running ? row->firmness : lesser(STIFFENING / row->response, row->firmness);
+    return running ? row->firmness : lesser(system->joining / row->response, row->firmness);
 }
 
 /* Of a row at its lower bound: whether it is a contact or a stop that is not parting. */
@@ -199,27 +91,25 @@ KERNEL void update_bounded(const System *system, Row *row, Residual least, Resid
     }
 }
 
-/* Takes the step. Friction's bounds follow the normal impulses; late on, only half way, so that the
- * two cannot chase each other. */
-static Residual update_rows(System *system, Residual least) {
+/* Friction's bounds follow the normal impulses; late on, only half way, so that the two cannot
+ * chase each other. */
+static Residual update_rigid_rows(System *system, Residual least) {
+    const System own = *system;
     Residual worst = {0, 0};
-    take_step(system);
-    for (int32_t i = 0; i < system->row_count; i++) {
-        Row *row = &system->rows[i];
-        row->speed = speed_along(&system->gradients[i], row, system->velocity);
+    for (const int32_t *index = own.rigid; index < own.rigid + own.rigid_count; index++) {
+        Row *row = &own.rows[*index];
+        row->speed = speed_along(&own.gradients[*index], row, own.velocity);
         row->impulse = impulse_in_state(row, row->speed);
-        if (!row->rigid) continue;
         if (row->normal_count > 0) {
-            double bound = coulomb_bound(system->rows, row);
-            if (system->iterations > 2 * EASY_ITERATIONS && bound > 0)
-                bound = (bound + row->upper) / 2;
+            double bound = coulomb_bound(own.rows, row);
+            if (own.iterations > 2 * EASY_ITERATIONS && bound > 0) bound = (bound + row->upper) / 2;
             row->lower = -(row->upper = bound);
         }
         bool was_within = row->state == WITHIN_BOUNDS;
         if (was_within) {
-            update_within(system, row, least, &worst);
+            update_within(&own, row, least, &worst);
         } else {
-            update_bounded(system, row, least, &worst);
+            update_bounded(&own, row, least, &worst);
         }
         if (was_within == (row->state == WITHIN_BOUNDS)) continue;
         system->factored = false;
@@ -228,11 +118,15 @@ static Residual update_rows(System *system, Residual least) {
     return worst;
 }
 
-static void stiffen(System *system) {
-    for (int32_t i = 0; i < system->row_count; i++) {
-        Row *row = &system->rows[i];
-        if (!row->rigid || row->state != WITHIN_BOUNDS || row->stiffness == row->firmness) continue;
-        row->stiffness = row->stiffness == 0 ? soft_stiffness(row)
+/* Rows that are right to within `enough` stay as they are, and so give way to those that are not.
+ */
+static void stiffen(System *system, double enough) {
+    for (int32_t i = 0; i < system->rigid_count; i++) {
+        Row *row = &system->rows[system->rigid[i]];
+        if (row->state != WITHIN_BOUNDS || row->stiffness == row->firmness ||
+            (row->stiffness > 0 && fabs(row->speed + row->bias) < enough))
+            continue;
+        row->stiffness = row->stiffness == 0 ? soft_stiffness(system, row)
                                              : lesser(STIFFENING * row->stiffness, row->firmness);
         system->factored = false;
     }
@@ -257,11 +151,10 @@ static void fall_back(System *system, double tolerance) {
     }
     system->factored = false;
     for (int count = 0; count < 2 * EASY_ITERATIONS && !system->factored; count++) {
-        find_step(system);
+        sum_imbalance(system);
         take_step(system);
-        for (int32_t i = 0; i < system->row_count; i++) {
-            Row *row = &system->rows[i];
-            row->speed = speed_along(&system->gradients[i], row, system->velocity);
+        measure_speeds(system);
+        for (Row *row = system->rows; row < system->rows + system->row_count; row++) {
             row->impulse = impulse_in_state(row, row->speed);
             if (row->state == WITHIN_BOUNDS || !is_idle(row, -tolerance)) continue;
             row->state = WITHIN_BOUNDS;
@@ -291,12 +184,14 @@ static bool refine(System *system, const Accuracy *accuracy) {
     bool met = false, stalled = false;
     for (int count = 0; count < accuracy->most_iterations && system->work < system->most_work;
          count++) {
-        if (system->iterations > 0 && (!system->factored || stalled)) stiffen(system);
-        find_step(system);
+        if (system->iterations > 0 && (!system->factored || stalled))
+            stiffen(system, accuracy->polish ? 0 : tolerance.speed);
+        (count == 0 ? sum_imbalance : renew_imbalance)(system);
+        take_step(system);
         system->iterations++;
-        Residual error = system->residual =
-            update_rows(system, (Residual){tolerance.speed / 2, lesser(tolerance.impulse / 2,
-                                                                       DOUBTFUL * system->scale)});
+        Residual error = system->residual = update_rigid_rows(
+            system, (Residual){tolerance.speed / 2,
+                               lesser(tolerance.impulse / 2, DOUBTFUL * system->scale)});
         stalled = error.speed > STALLED * last;
         last = error.speed;
         met = error.speed <= tolerance.speed && error.impulse <= tolerance.impulse;
@@ -305,6 +200,7 @@ static bool refine(System *system, const Accuracy *accuracy) {
         if (met && !polishing) break;
         tolerance = loosened(tolerance, accuracy);
     }
+    update_elastic_rows(system);
     learn(system);
     if (met || system->residual.speed <= accuracy->loosest_speed) return true;
     if (accuracy->passive && system->work < system->most_work)
@@ -334,77 +230,77 @@ KERNEL bool may_bear(const System *system, int32_t index) {
     return 4 * along * along > fall->x * fall->x + fall->y * fall->y;
 }
 
+/* A stop that carried nothing, and whose bodies were parting, probably still carries nothing. */
+KERNEL bool was_parting(const System *system, int32_t index, double tolerance) {
+    const Row *row = &system->rows[index];
+    return row->center == 0 && row->lower == 0 &&
+           speed_along(&system->gradients[index], row, system->velocity) + row->bias > tolerance;
+}
+
 /* The mass that a row holds up is about its impulse over the scale. */
 KERNEL void start_rigid_row(const System *system, int32_t index, double tolerance) {
     Row *row = &system->rows[index];
     if (row->normal_count > 0) row->lower = -(row->upper = coulomb_bound(system->rows, row));
-    row->center = clamp(row->center, row->lower, row->upper);
+    row->impulse = row->center = clamp(row->center, row->lower, row->upper);
     row->state = (uint8_t)first_state(system->rows, row, tolerance);
-    if (system->from_rest && row->state == AT_LOWER && is_idle(row, tolerance) &&
-        may_bear(system, index))
-        row->state = WITHIN_BOUNDS;
     row->stiffness = row->firmness;
-    if (system->from_rest || row->lower == -INFINITY || row->state != WITHIN_BOUNDS) return;
-    row->stiffness = soft_stiffness(row);
+    if (system->from_rest) {
+        if (row->state == AT_LOWER && is_idle(row, tolerance) && may_bear(system, index))
+            row->state = WITHIN_BOUNDS;
+        return;
+    }
+    if (row->lower == -INFINITY || row->state != WITHIN_BOUNDS) return;
+    if (row->upper == INFINITY && was_parting(system, index, tolerance)) row->state = AT_LOWER;
+    row->stiffness = soft_stiffness(system, row);
     if (row->center != 0)
         row->stiffness = clamp(system->confidence * fabs(row->center) / system->scale,
                                row->stiffness, row->firmness);
 }
 
-static void measure_free_motion(System *system) {
+/* Returns the scale, and leaves each row with its speed in that motion. */
+static double measure_free_motion(const System *system) {
+    const System own = *system;
     double scale = 0, fastest = 0;
-    for (int32_t i = 0; i < system->row_count; i++) {
-        Row *row = &system->rows[i];
-        const Gradient *gradient = &system->gradients[i];
-        Double4 terms = READ(gradient->a) * READ(gradient->a) * READ(system->inverse_mass[row->a]) +
-                        READ(gradient->b) * READ(gradient->b) * READ(system->inverse_mass[row->b]);
-        row->response = SUM(terms);
-        if (row->response == 0 && !row->twin)
-            row->lower = row->upper = row->friction = row->stiffness = 0;
-        row->speed = speed_along(gradient, row, system->free);
+    const Gradient *gradient = own.gradients;
+    for (Row *row = own.rows; row < own.rows + own.row_count; row++, gradient++) {
+        row->speed = speed_along(gradient, row, own.free);
         double error = row->speed + row->bias;
+        if (!row->rigid) {
+            if (row->firmness > 0) scale = greater(scale, fabs(error));
+            continue;
+        }
+        row->response = response_of(gradient, row, own.inverse_mass);
+        if (row->response == 0 && !row->twin) row->lower = row->upper = row->friction = 0;
         if (row->upper == INFINITY)
             scale = greater(scale, row->lower < 0 || row->center > 0 ? fabs(error) : -error);
         if (row->lower < 0 && row->upper < INFINITY)
             scale = greater(scale, lesser(fabs(error), row->upper * row->response));
     }
-    for (int32_t body = 0; body < system->unknown_count; body++) {
-        fastest = greater(fastest, fabs(system->free[body].x) + fabs(system->free[body].y));
-    }
-    system->scale = scale + ROUNDING / NEGLIGIBLE * fastest + DBL_MIN;
+    for (int32_t body = 0; body < own.unknown_count; body++)
+        fastest = greater(fastest, fabs(own.free[body].x) + fabs(own.free[body].y));
+    return scale + ROUNDING / NEGLIGIBLE * fastest + DBL_MIN;
 }
 
-static void warm_start(System *system) {
-    memset(system->step, 0, (size_t)system->body_count * sizeof(Twist));
-    for (int32_t i = 0; i < system->row_count; i++) {
-        Row *row = &system->rows[i];
-        row->state = WITHIN_BOUNDS;
-        if (row->rigid) start_rigid_row(system, i, NEGLIGIBLE * system->scale);
-        row->impulse = row->center;
-        if (row->impulse != 0) add_impulse(&system->gradients[i], row, row->impulse, system->step);
+static int32_t list_rigid_rows(const System *system) {
+    const System own = *system;
+    int32_t count = 0;
+    for (int32_t i = 0; i < own.row_count; i++) {
+        own.rows[i].state = WITHIN_BOUNDS;
+        if (own.rows[i].rigid) own.rigid[count++] = i;
     }
-    for (int32_t body = 0; body < system->body_count; body++) {
-        VECTOR(system->velocity[body]) =
-            READ(system->free[body]) + READ(system->step[body]) * READ(system->inverse_mass[body]);
-    }
+    return count;
 }
 
-static bool begin(System *system) {
+/* Without rigid rows the problem is linear, and needs no guesses or tolerances. */
+static void begin(System *system) {
     system->work += 3.0 * (system->row_count + system->unknown_count);
-    measure_free_motion(system);
-    warm_start(system);
+    system->rigid_count = list_rigid_rows(system);
+    system->scale = system->rigid_count > 0 ? measure_free_motion(system) : 0;
+    const System own = *system;
+    for (int32_t i = 0; i < own.rigid_count; i++)
+        start_rigid_row(&own, own.rigid[i], NEGLIGIBLE * own.scale);
     system->factored = system->from_rest = false;
-    system->iterations = 0;
-    double worst = 0;
-    for (int32_t i = 0; i < system->row_count; i++) {
-        Row *row = &system->rows[i];
-        row->speed = speed_along(&system->gradients[i], row, system->velocity);
-        double error = row->stiffness > 0 ? row->speed + row->bias : 0;
-        if (row->impulse < row->upper) worst = greater(worst, -error);
-        if (row->impulse > row->lower) worst = greater(worst, error);
-    }
-    system->residual = (Residual){worst, 0};
-    return worst <= NEGLIGIBLE * system->scale;
+    system->iterations = system->factorisations = 0;
 }
 
-const SystemKernels OF_SET(system_kernels) = {begin, refine};
+const SystemKernels OF_SET(system_kernels) = {measure_responses, measure_speeds, begin, refine};

@@ -57,8 +57,9 @@ typedef struct {
 typedef struct {
     const int32_t *column_start; /* by body, and one more: its first block */
     const int32_t *block_body;   /* by block: its row, rising within a column */
-    Block *diagonal;             /* by body */
     Block *blocks;               /* and a last one, which rows with a fixed body may write to */
+    Block *diagonal;             /* by body, straight after those */
+    Block *elastic;              /* room for a copy of both, if any row is not rigid */
     size_t block_count, update_count;
 } Factor;
 
@@ -70,6 +71,11 @@ typedef struct {
 
 /* Of a System's scale: an impulse that is further out of bounds than this must not be left so. */
 #define DOUBTFUL 0.01
+/* Each iteration costs as much as the first and gains less, so each loosens the tolerances by this.
+ */
+#define LOOSENING 2.5
+/* A System's `joining`, unless it has reason to be softer. */
+#define JOINING 10.0
 /* A row that was loaded starts with a stiffness of so many times the mass that it held up. */
 #define LEAST_CONFIDENCE 10.0
 #define MOST_CONFIDENCE 1e6
@@ -81,13 +87,15 @@ typedef struct {
     Twist *velocity, *step;
     const Gradient *gradients;
     Row *rows;
+    int32_t *rigid, rigid_count; /* room in which `begin` lists the rows that are rigid */
     Factor factor;
     bool from_rest; /* for the next `begin`: there is no warm start, and the bodies probably stay
                        put */
     bool factored;  /* for the rows' present states */
-    int32_t iterations;
-    double confidence;
-    double scale; /* the largest speed that a row has to undo */
+    int32_t iterations, factorisations; /* since it began */
+    double confidence;                  /* for rows that were loaded */
+    double joining; /* the stiffness with which any other row joins, in its effective masses */
+    double scale;   /* the largest speed that a row has to undo */
     Residual residual;
     double work, most_work; /* in units of about one multiplication of two blocks */
 } System;
@@ -101,8 +109,11 @@ typedef struct {
 } Accuracy;
 
 typedef struct {
-    /* Starts from the rows' centers. Returns whether they already solve the problem. */
-    bool (*begin)(System *system);
+    /* Give each row its response; its speed at the present velocities. */
+    void (*measure_responses)(const System *system);
+    void (*measure_speeds)(const System *system);
+    /* Starts from the rows' centers and the present velocities. */
+    void (*begin)(System *system);
     /* Iterates at least once. Returns whether every speed ended within the loosest tolerance. */
     bool (*refine)(System *system, const Accuracy *accuracy);
 } SystemKernels;

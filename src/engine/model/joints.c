@@ -50,6 +50,8 @@ static Joint compile_joint(const Model *model, const phys2d_joint *source) {
     const Motion *a = &model->start.items[joint.a], *b = &model->start.items[joint.b];
     joint.anchor_a = local_anchor(model, joint.a, source->anchor_a, source->local);
     joint.anchor_b = local_anchor(model, joint.b, source->anchor_b, source->local);
+    joint.lever_a = vec_length(joint.anchor_a);
+    joint.lever_b = vec_length(joint.anchor_b);
     if (!source->local) joint.axis = vec_unrotate(joint.axis, phys2d_direction(a->angle));
     if (!source->has_reference_angle) joint.reference_angle = b->angle - a->angle;
     if (!source->has_length && joint.type == PHYS2D_DISTANCE) {

@@ -111,15 +111,16 @@ static inline bool is_coupling(phys2d_joint_type type) {
 typedef struct {
     phys2d_joint_type type;
     int32_t a, b, source;
+    float size; /* the length that its tolerances follow */
     bool collide, has_limit, hold;
     Vec anchor_a, anchor_b, axis;
+    double lever_a, lever_b; /* the anchors' lengths */
     double length, reference_angle, lower, upper;
     double hertz, damping_ratio, break_force, break_torque;
     double max_force, max_torque, ratio;
     Vec ground_a, ground_b;
     int32_t geared[2]; /* a gear keeps the sum of their travels in `length` */
     phys2d_motor motor;
-    float size; /* the length that its tolerances follow */
 } Joint;
 
 /* Its lists are in `cue_members`, and hold the description's indices, as events do. */

@@ -31,27 +31,35 @@ static bool list_assignments(const Problem *problem, unsigned plans, Assignments
            array_resize(&direct->joints, joints);
 }
 
-static Assignment *assignment_with(const Problem *problem, const Assignments *direct,
-                                   int32_t body) {
-    int32_t index = direct->assignment_of[problem->islands->island_of[body]];
-    return index == PHYS2D_NONE ? NULL : &direct->assignments.items[index];
+static void list_bodies(const Problem *problem, Assignments *direct) {
+    const int32_t *island_of = problem->islands->island_of, *assignment_of = direct->assignment_of;
+    const IndexArray bodies = problem->stage->bodies;
+    for (size_t i = 0; i < bodies.count; i++) {
+        int32_t index = assignment_of[island_of[bodies.items[i]]];
+        if (index == PHYS2D_NONE) continue;
+        Span *own = &direct->assignments.items[index].bodies;
+        direct->bodies.items[own->first + own->count++] = bodies.items[i];
+    }
 }
 
-static void list_members(const Problem *problem, Assignments *direct) {
-    for (size_t i = 0; i < problem->stage->bodies.count; i++) {
-        int32_t body = problem->stage->bodies.items[i];
-        Assignment *own = assignment_with(problem, direct, body);
-        if (own) direct->bodies.items[own->bodies.first + own->bodies.count++] = body;
-    }
-    for (size_t i = 0; direct->contacts.count > 0 && i < problem->contact_links->count; i++) {
-        const Link *link = &problem->contact_links->items[i];
-        Assignment *own = assignment_with(problem, direct, lower_of(link->a, link->b));
-        if (own) direct->contacts.items[own->contacts.first + own->contacts.count++] = *link;
-    }
-    for (size_t i = 0; direct->joints.count > 0 && i < problem->joint_links->count; i++) {
-        const Link *link = &problem->joint_links->items[i];
-        Assignment *own = assignment_with(problem, direct, lower_of(link->a, link->b));
-        if (own) direct->joints.items[own->joints.first + own->joints.count++] = *link;
+/* Takes links for as long as they belong to one island, so that its place can stay in a register.
+ */
+static void list_links(const Problem *problem, bool joints, Assignments *direct) {
+    const LinkArray *from = joints ? problem->joint_links : problem->contact_links,
+                    *to = joints ? &direct->joints : &direct->contacts;
+    const int32_t *island_of = problem->islands->island_of;
+    if (to->count == 0) return;
+    for (const Link *link = from->items, *end = link + from->count; link < end;) {
+        const Link *first = link;
+        int32_t island = island_of[lower_of(link->a, link->b)],
+                index = direct->assignment_of[island];
+        while (++link < end && island_of[lower_of(link->a, link->b)] == island) continue;
+        if (index == PHYS2D_NONE) continue;
+        Assignment *own = &direct->assignments.items[index];
+        Span *span = joints ? &own->joints : &own->contacts;
+        Link *next = to->items + span->first + span->count;
+        span->count += (int32_t)(link - first);
+        while (first < link) *next++ = *first++;
     }
 }
 
@@ -79,9 +87,9 @@ static void advance_assignment(const Members *members, Direct *direct, Assignmen
     double mended = mend(direct, found, island);
     assignment->solved = advance_island(direct);
     if (!assignment->solved) return;
-    island->effort.quiet =
-        is_quiet(direct) ? (uint8_t)lower_of(island->effort.quiet + 1, QUIET_STAGES) : 0;
-    bool still = (direct->still || island->effort.quiet == QUIET_STAGES) &&
+    int32_t quiet = count_quiet(direct, island->effort.quiet);
+    island->effort.quiet = (uint8_t)lower_of(quiet, QUIET_STAGES - 1);
+    bool still = (direct->still || quiet >= QUIET_STAGES) &&
                  (island->effort.patience == 0 || island->effort.patience == STAGES_OF_PATIENCE);
     store_island(direct, still);
     report_island(direct);
@@ -166,7 +174,9 @@ static void solve_shares(void *context, size_t begin, size_t end) {
 bool solve_directly(const Problem *problem, unsigned plans, int32_t *slot_of, Assignments *direct) {
     if (!list_assignments(problem, plans, direct)) return false;
     if (direct->assignments.count == 0) return true;
-    list_members(problem, direct);
+    list_bodies(problem, direct);
+    list_links(problem, false, direct);
+    list_links(problem, true, direct);
     bool shared = direct->assignments.count > 1 &&
                   direct->contacts.count + direct->joints.count >= CONSTRAINTS_WORTH_SHARING;
     Job job = {problem, direct, slot_of, shared ? (size_t)pool_threads(problem->env->pool) : 1};

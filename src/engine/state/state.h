@@ -39,9 +39,9 @@ typedef struct {
     float debt;       /* for each body: the direct solver's work beyond its allowance */
     float give;       /* the direct solver's: how soft its joints were */
     int32_t balanced; /* how many constraints it had, if it was found in equilibrium; otherwise 0 */
-    int32_t disturbed;   /* the last frame whose step began with an action on this body */
-    uint8_t patience;    /* stages until its positions are next corrected */
-    uint8_t quiet;       /* stages in a row in which it has moved only by the solver's noise */
+    int32_t disturbed; /* the last frame whose step began with an action on this body */
+    uint8_t patience;  /* stages until its positions are next corrected */
+    uint8_t quiet; /* stages, since it was last faster, in which only the solver's noise moved it */
     bool solved, direct; /* by either method; by the direct solver, which is to go on */
 } Effort;
 

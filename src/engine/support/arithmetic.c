@@ -1,18 +1,29 @@
 #include "engine/support/arithmetic.h"
 
-/* Taylor series, good to the last bit or two for |x| <= pi / 4. */
+typedef double Double2 __attribute__((vector_size(2 * sizeof(double))));
+
+/* The Taylor series of cosine and sine, side by side: good to the last bit or two for |x| <= pi
+ * / 4.
+ */
 static Vec direction_near_zero(double x) {
-    double y = x * x, y2 = y * y, y4 = y2 * y2;
-    double sine = (-1.0 / 6 + y * (1.0 / 120)) + y2 * (-1.0 / 5040 + y * (1.0 / 362880)) +
-                  y4 * ((-1.0 / 39916800 + y * (1.0 / 6227020800)) + y2 * (-1.0 / 1307674368000));
-    double cosine = (-1.0 / 2 + y * (1.0 / 24)) + y2 * (-1.0 / 720 + y * (1.0 / 40320)) +
-                    y4 * ((-1.0 / 3628800 + y * (1.0 / 479001600)) +
-                          y2 * (-1.0 / 87178291200 + y * (1.0 / 20922789888000)));
-    return (Vec){1 + y * cosine, x + x * y * sine};
+    static const Double2 terms[] = {{-1.0 / 2, -1.0 / 6},
+                                    {1.0 / 24, 1.0 / 120},
+                                    {-1.0 / 720, -1.0 / 5040},
+                                    {1.0 / 40320, 1.0 / 362880},
+                                    {-1.0 / 3628800, -1.0 / 39916800},
+                                    {1.0 / 479001600, 1.0 / 6227020800},
+                                    {-1.0 / 87178291200, -1.0 / 1307674368000},
+                                    {1.0 / 20922789888000, 0}};
+    Double2 y = {x * x, x * x}, y2 = y * y, first = {1, x};
+    Double2 rest = (terms[0] + y * terms[1]) + y2 * (terms[2] + y * terms[3]) +
+                   (y2 * y2) * ((terms[4] + y * terms[5]) + y2 * (terms[6] + y * terms[7]));
+    Double2 sum = first + first * y * rest;
+    return (Vec){sum[0], sum[1]};
 }
 
 phys2d_vec phys2d_direction(double angle) {
     static const Vec quarter_turns[4] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+    if (fabs(angle) < 0.75) return direction_near_zero(angle);
     if (!(fabs(angle) < 1e8)) {
         angle = fmod(angle, 2 * PI); /* exact, so the same everywhere */
         if (isnan(angle)) return (Vec){angle, angle};

@@ -9,8 +9,9 @@ typedef struct {
     Twist mass[BODIES + 1], inverse_mass[BODIES + 1], free[BODIES + 1];
     Twist velocity[BODIES + 1], step[BODIES + 1];
     Row rows[ROWS];
+    int32_t rigid[ROWS], row_count;
     Gradient gradients[ROWS];
-    Block diagonal[BODIES + 1], blocks[BODIES * BODIES];
+    Block blocks[BODIES * BODIES], elastic[BODIES * BODIES];
 } Arrays;
 
 static Twist random_twist(uint64_t *seed) {
@@ -26,6 +27,7 @@ static void free_ordering(Ordering *ordering) {
     array_free(&ordering->place);
     array_free(&ordering->column_start);
     array_free(&ordering->block_body);
+    array_free(&ordering->twigs);
     array_free(&ordering->vertices);
     array_free(&ordering->waiting);
     array_free(&ordering->queues);
@@ -44,21 +46,24 @@ static Row random_row(uint64_t *seed, int kind) {
     return row;
 }
 
+/* From forests to graphs with many loops, and from any first guess. */
 static void invent_problem(uint64_t seed, Arrays *arrays, Ordering *ordering) {
+    arrays->row_count = ROWS - random_below(&seed, ROWS);
     for (int i = 0; i < BODIES; i++) {
         double mass = random_between(&seed, 0.2, 5), inertia = random_between(&seed, 0.2, 5);
         arrays->mass[i] = (Twist){mass, mass, inertia, 0};
         arrays->inverse_mass[i] = (Twist){1 / mass, 1 / mass, 1 / inertia, 0};
         arrays->free[i] = random_twist(&seed);
+        arrays->velocity[i] = random_twist(&seed);
     }
-    for (int i = 0; i < ROWS; i++) {
+    for (int i = 0; i < arrays->row_count; i++) {
         Row row = arrays->rows[i] = random_row(&seed, i % 3);
         arrays->gradients[i].a = random_twist(&seed);
         arrays->gradients[i].b = random_twist(&seed);
         if (row.b != FIXED) HOLDS(array_push(&ordering->edges, (GraphEdge){row.a, row.b}));
     }
     HOLDS(order_by_minimum_degree(ordering, INFINITY));
-    for (Row *row = arrays->rows; row < arrays->rows + ROWS; row++) {
+    for (Row *row = arrays->rows; row < arrays->rows + arrays->row_count; row++) {
         row->a = ordering->place.items[row->a];
         if (row->b != FIXED) row->b = ordering->place.items[row->b];
         row->block = block_between(ordering, row->a, row->b);
@@ -79,7 +84,7 @@ static void solve_slowly(const Arrays *arrays, Twist velocity[BODIES + 1]) {
     for (int i = 0; i <= BODIES; i++) velocity[i] = arrays->free[i];
     for (double moved = 1; moved > 1e-11;) {
         moved = 0;
-        for (int i = 0; i < ROWS; i++) {
+        for (int i = 0; i < arrays->row_count; i++) {
             const Row *row = &arrays->rows[i];
             Twist a = arrays->gradients[i].a, b = arrays->gradients[i].b, still = {0};
             Twist of_a = arrays->inverse_mass[row->a], of_b = arrays->inverse_mass[row->b];
@@ -100,7 +105,7 @@ static void solve_slowly(const Arrays *arrays, Twist velocity[BODIES + 1]) {
 static bool solve_by_newton(Arrays *arrays, const Ordering *ordering) {
     System system = {.unknown_count = BODIES,
                      .body_count = BODIES + 1,
-                     .row_count = ROWS,
+                     .row_count = arrays->row_count,
                      .mass = arrays->mass,
                      .inverse_mass = arrays->inverse_mass,
                      .free = arrays->free,
@@ -108,18 +113,21 @@ static bool solve_by_newton(Arrays *arrays, const Ordering *ordering) {
                      .step = arrays->step,
                      .gradients = arrays->gradients,
                      .rows = arrays->rows,
+                     .rigid = arrays->rigid,
                      .factor = {ordering->column_start.items, ordering->block_body.items,
-                                arrays->diagonal, arrays->blocks, ordering->block_body.count,
+                                arrays->blocks, arrays->blocks + ordering->block_body.count + 1,
+                                arrays->elastic, ordering->block_body.count,
                                 ordering->update_count},
                      .confidence = LEAST_CONFIDENCE,
+                     .joining = JOINING,
                      .most_work = INFINITY};
     const Accuracy accuracy = {{1e-7, 1e-12}, 1e-7, 50, false, false};
-    return kernels_scalar.system->begin(&system) ||
-           kernels_scalar.system->refine(&system, &accuracy);
+    kernels_scalar.system->begin(&system);
+    return kernels_scalar.system->refine(&system, &accuracy);
 }
 
 START_TEST(random_problems_get_the_slow_methods_answer) {
-    FOR_EACH_SEED(seed, 300) {
+    FOR_EACH_SEED(seed, 1000) {
         Arrays arrays = {0};
         Ordering ordering = {.count = BODIES};
         invent_problem(seed, &arrays, &ordering);

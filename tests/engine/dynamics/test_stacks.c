@@ -149,8 +149,45 @@ START_TEST(an_off_centre_mass_tips_a_box_off_a_ledge) {
 }
 END_TEST
 
-SUITE(engine_stacks, a_tower_stands, a_tall_tower_stands, a_tower_in_pixels_stands,
-      a_tower_of_dice_stands, a_wall_of_boxes_neither_sinks_nor_drifts, pyramids_stand_near_and_far,
+/* With gaps, so that it lands unevenly. */
+static void add_dropped_pyramid(uint64_t seed) {
+    begin_scene(PHYS2D_SUBSTEP);
+    rig.scene.solver.sleep = false;
+    add_ground();
+    int rows = 5 + random_below(&seed, 6);
+    double pitch = random_between(&seed, 1.05, 1.3);
+    for (int row = 0; row < rows; row++) {
+        for (int i = 0; i < rows - row; i++)
+            add_box(pitch * (i + row / 2.0), pitch * (row + 1) - 0.5, 0.5, 0.5);
+    }
+}
+
+START_TEST(a_dropped_pyramid_comes_exactly_to_rest) {
+    FOR_EACH_SEED(seed, 20) {
+        add_dropped_pyramid(seed);
+        run_frames(600);
+        for (int i = 0; i < rig.scene.body_count; i++) HOLDS(speed_of(&rig.bodies[i]) == 0);
+    }
+}
+END_TEST
+
+/* Slow enough to pass for the solver's noise, were that judged by speed alone. */
+START_TEST(a_creeping_puck_is_not_taken_for_rest) {
+    begin_scene(PHYS2D_SUBSTEP);
+    rig.scene.solver.sleep = false;
+    add_ground();
+    for (int i = 0; i < 4; i++) add_box(0, 0.5 + i, 0.5, 0.5);
+    phys2d_body *puck = add_box(0, 4.1, 0.2, 0.1);
+    shape_in(puck)->material.friction = 0;
+    puck->velocity.x = 1e-4;
+    run_frames(600);
+    CLOSE(state_of(puck).x, 1e-3, 0.01);
+}
+END_TEST
+
+SUITE(engine_stacks, a_dropped_pyramid_comes_exactly_to_rest, a_creeping_puck_is_not_taken_for_rest,
+      a_tower_stands, a_tall_tower_stands, a_tower_in_pixels_stands, a_tower_of_dice_stands,
+      a_wall_of_boxes_neither_sinks_nor_drifts, pyramids_stand_near_and_far,
       more_iterations_never_sag_more, a_large_pyramid_is_still_at_any_iterations,
       light_boxes_bear_a_heavy_one, a_box_rests_on_an_edge_and_falls_past_it,
       balls_come_to_rest_in_a_groove, overlapping_bodies_part_gently,
