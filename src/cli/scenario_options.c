@@ -50,27 +50,13 @@ static bool is_override(const Option *option) {
 }
 
 static bool read_overrides(const Arguments *arguments, ScenarioOptions *options, Failure *failure) {
-    /* Room for every path at once, so that none moves while the rest are added. */
-    size_t room = 0;
-    for (size_t i = 0; i < arguments->given.count; i++)
-        room += strlen(arguments->given.items[i].value);
-    if (!text_reserve(&options->paths, room)) return fail_out_of_memory(failure);
-
     for (size_t i = 0; i < arguments->given.count; i++) {
         const GivenOption *given = &arguments->given.items[i];
         if (!is_override(given->option)) continue;
         Override override = {given->option->name, given->value};
-        if (strcmp(override.path, "set") == 0) {
-            const char *equals = strchr(given->value, '=');
-            if (!equals || equals == given->value) {
-                return fail(failure,
-                            "--set takes PATH=VALUE, such as solver.kind=impulse, not \"%s\"",
-                            given->value);
-            }
-            override = (Override){options->paths.data + options->paths.length, equals + 1};
-            text_append(&options->paths, given->value, (size_t)(equals - given->value));
-            text_char(&options->paths, '\0');
-        }
+        if (strcmp(override.path, "set") == 0 &&
+            !override_parse(given->value, "--set", &options->settings, &override, failure))
+            return false;
         if (!array_push(&options->overrides, override)) return fail_out_of_memory(failure);
     }
     return true;
@@ -111,7 +97,7 @@ bool scenario_options_read(const Arguments *arguments, ScenarioOptions *options,
 
 void scenario_options_free(ScenarioOptions *options) {
     array_free(&options->overrides);
-    text_free(&options->paths);
+    arena_free(&options->settings);
 }
 
 bool outputs_spare_bases(const Arguments *arguments, const char *const *bases, Failure *failure) {

@@ -13,7 +13,7 @@ extern const Option scenario_option_table[SCENARIO_OPTION_COUNT],
 typedef struct {
     ARRAY(Override) overrides; /* in the order given */
     Engine engine;             /* one thread, unless --threads is given */
-    Text paths;
+    Arena settings;            /* the text of each --set */
 } ScenarioOptions;
 
 /* Free `options` whether or not this succeeds. */

@@ -6,7 +6,6 @@
 
 #include <locale.h>
 #include <stdio.h>
-#include <string.h>
 #ifdef __APPLE__
 #include <xlocale.h>
 #endif
@@ -18,17 +17,10 @@ static Override *read_settings(const char *const *settings, size_t *count, Arena
     *count = 0;
     while (settings && settings[*count]) ++*count;
     Override *overrides = arena_allocate(arena, *count, sizeof *overrides);
-    for (size_t i = 0; overrides && i < *count; i++) {
-        char *path = arena_copy_text(arena, settings[i]), *equals = path ? strchr(path, '=') : NULL;
-        if (!path) break;
-        if (!equals || equals == path) {
-            fail(failure, "a setting is PATH=VALUE, such as solver.kind=impulse, not \"%s\"", path);
-            return NULL;
-        }
-        *equals = '\0';
-        overrides[i] = (Override){path, equals + 1};
-    }
-    return !arena->exhausted || fail_out_of_memory(failure) ? overrides : NULL;
+    if (!overrides) fail_out_of_memory(failure);
+    for (size_t i = 0; overrides && i < *count; i++)
+        if (!override_parse(settings[i], "`settings`", arena, &overrides[i], failure)) return NULL;
+    return overrides;
 }
 
 static Scenario *build(const char *path, const char *text, size_t length,

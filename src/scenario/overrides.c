@@ -5,6 +5,7 @@
 #include "engine/vector.h"
 #include "scenario/format/format.h"
 #include "scenario/format/values.h"
+#include "scenario/scenario.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -419,4 +420,17 @@ double time_scale_between(const cJSON *before, const cJSON *after) {
     for (int i = 0; i < 2; i++)
         if (nodes[i]) read_number(&quiet, nodes[i], &dt_bounds, &dt[i]);
     return dt[0] / dt[1];
+}
+
+bool override_parse(const char *setting, const char *taker, Arena *arena, Override *override,
+                    Failure *failure) {
+    size_t equals = strcspn(setting, "=");
+    if (equals == 0 || setting[equals] != '=')
+        return fail(failure, "%s takes PATH=VALUE, such as solver.kind=impulse, not \"%s\"", taker,
+                    setting);
+    char *copy = arena_copy_text(arena, setting);
+    if (!copy) return fail_out_of_memory(failure);
+    copy[equals] = '\0';
+    *override = (Override){copy, copy + equals + 1};
+    return true;
 }

@@ -2,6 +2,7 @@
 #ifndef SCENARIO_SCENARIO_H
 #define SCENARIO_SCENARIO_H
 
+#include "base/arena.h"
 #include "base/failure.h"
 #include "base/text.h"
 #include "engine/phys2d.h"
@@ -83,6 +84,9 @@ typedef struct {
 typedef struct {
     const char *path, *value;
 } Override;
+/* Splits PATH=VALUE, copied into `arena`. A failure says that `taker` takes that form. */
+bool override_parse(const char *setting, const char *taker, Arena *arena, Override *override,
+                    Failure *failure);
 
 /* A parsed file, with `extends` and `set` applied. It is constant: several threads may build
  * scenarios from one at once. */
