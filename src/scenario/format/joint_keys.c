@@ -104,6 +104,8 @@ static void initialise_action(void *target, int variant) {
     (void)variant;
     *(ActionDraft *)target = (ActionDraft){.once = true};
 }
+/* The keys that say when come first, since a live action takes only the rest. */
+enum { TIMING_KEYS = 5 };
 static const Key action_keys[] = {
     {"frame", VALUE_FRAME, AT(frame), "It acts after this frame is written.", REQUIRED,
      .rival = "on"},
@@ -113,7 +115,8 @@ static const Key action_keys[] = {
     {"once", VALUE_BOOLEAN, AT(once), .help = "Act on the first such event only."},
     {"every", VALUE_INTEGER, AT(every), "Repeat it each so many frames.",
      .bounds = &counting_bounds, .no_default = true},
-    {"body", VALUE_TEXT, AT(body), .help = "An id or a glob; or $a or $b, the event's."},
+    [TIMING_KEYS] = {"body", VALUE_TEXT, AT(body),
+                     .help = "An id or a glob; or $a or $b, the event's."},
     {"joint", VALUE_TEXT, AT(joint), .help = "An id or a glob."},
     {"impulse", VALUE_VECTOR, AT(impulse), "In N s.", .bounds = &any_bounds, .no_default = true},
     {"force", VALUE_VECTOR, AT(force), "In N.", .bounds = &any_bounds, .no_default = true},
@@ -144,8 +147,6 @@ static const Key action_keys[] = {
      .no_default = true},
 };
 const ObjectFormat action_format = {"an action", KEYS(action_keys), false, initialise_action};
-/* It lacks the first keys, which say when. */
-enum { TIMING_KEYS = 5 };
 const ObjectFormat live_action_format = {"a live action", action_keys + TIMING_KEYS,
                                          COUNT_OF(action_keys) - TIMING_KEYS, false,
                                          initialise_action};
