@@ -58,9 +58,11 @@ bool action_lines_act(ActionLines *lines, Source line, phys2d_world *world, Fail
     struct ScenarioStorage *storage = &lines->storage;
     arena_free(&storage->arena);
     storage->actions.count = storage->origins.count = storage->selected = 0;
+    /* A comment alone is refused: as a step, it would delay every later line unseen. */
+    bool may_be_comment = strpbrk(line.text, "/#") != NULL;
     if (!source_clean(&line, failure)) return false;
     size_t start = strspn(line.text, " \t"), stop;
-    if (start == line.length) return true;
+    if (start == line.length && !may_be_comment) return true;
     if (line.text[start] != '[')
         return source_fail(&line, start,
                            "a line must be a list of actions, such as [] or "

@@ -101,6 +101,7 @@ START_TEST(a_bad_line_is_named_and_leaves_the_output_whole) {
         {"[{'explosion': {'position': [0, 0], 'radius': 1e-9, 'impulse': 1}}]", "too small"},
         {"[3]", "must be an object"},
         {"{'body': 'arm', 'vx': 1}", ":3:1: a line must be a list"},
+        {"// a title", "a line must be a list"},
         {"[{'body': 'arm',", "the line ends early"},
     };
     write_yard("yard.json", "");
