@@ -2,6 +2,7 @@
 #include "base/escape.h"
 #include "base/number.h"
 #include "base/table.h"
+#include "base/utf8.h"
 #include "engine/vector.h"
 
 #include <inttypes.h>
@@ -66,6 +67,18 @@ void diff_summarize(const Diff *diff, const char *const labels[2], Text *text) {
     }
 }
 
+/* A spreadsheet's legacy encoding makes a body seem to be missing from both sides. */
+static void add_misencoded_name(const NameTable *names, Text *text) {
+    for (size_t i = 0; i < names->list.count; i++) {
+        const char *name = names->list.items[i], *advice = utf8_advice(name);
+        if (!*advice) continue;
+        text_add(text, "One side has a body \"");
+        escape_terminal(text, name);
+        text_printf(text, "\"%s\n", advice);
+        return;
+    }
+}
+
 static void add_counts(const Diff *diff, const char *const labels[2], Text *text) {
     if (diff->differing_rows > 0) {
         text_printf(text,
@@ -85,6 +98,7 @@ static void add_counts(const Diff *diff, const char *const labels[2], Text *text
         if (rows > 0) text_printf(text, " %" PRId64 " row%s", rows, plural(rows));
         text_char(text, '\n');
     }
+    if (diff->missing_rows[0] + diff->missing_rows[1] > 0) add_misencoded_name(&diff->names, text);
     bool any_skipped = false;
     for (Field field = 0; field < FIELD_COUNT; field++) {
         if (diff->compared[field]) continue;

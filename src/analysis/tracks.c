@@ -1,5 +1,6 @@
 #include "analysis/tracks.h"
 
+#include "base/utf8.h"
 #include "trace/live.h"
 
 #include <stdlib.h>
@@ -184,8 +185,9 @@ static bool match_names(Tracks *tracks, const Frame *frame, Failure *failure) {
     for (size_t i = tracks->body_named.count; i < frame->name_count; i++) {
         int32_t body = names_find(&tracks->ids, frame->names[i]);
         if (body == NAME_NONE)
-            return fail(failure, "%s: frame %d has a body \"%s\", which %s does not", tracks->label,
-                        frame->number, frame->names[i], scenario->path);
+            return fail(failure, "%s: frame %d has a body \"%s\", which %s does not%s",
+                        tracks->label, frame->number, frame->names[i], scenario->path,
+                        utf8_advice(frame->names[i]));
         if (!array_push(&tracks->body_named, body)) return fail_out_of_memory(failure);
     }
     return true;

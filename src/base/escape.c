@@ -110,7 +110,9 @@ static void escape_controls(Text *text, const char *string, char kept) {
     for (const char *at = string; *at;) {
         const char *start = at;
         uint32_t code = utf8_next(&at);
-        if (is_control(code) && *start != kept)
+        if (utf8_length(start) == 0)
+            for (; start < at; start++) text_printf(text, "\\x%02x", (unsigned char)*start);
+        else if (is_control(code) && *start != kept)
             text_printf(text, "\\x%02x", (unsigned)code);
         else
             text_append(text, start, (size_t)(at - start));

@@ -12,6 +12,11 @@ size_t utf8_length(const char *text) {
                                                                                          : 0;
 }
 
+const char *utf8_advice(const char *name) {
+    while (*name && utf8_length(name) > 0) name += utf8_length(name);
+    return *name ? "; the name is not UTF-8, so save the file as UTF-8" : "";
+}
+
 void utf8_copy(Text *text, const char **at) {
     size_t length = utf8_length(*at);
     if (length == 0) text_add(text, "\uFFFD");

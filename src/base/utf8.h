@@ -20,6 +20,8 @@ static inline uint32_t utf8_next(const char **at) {
 
 /* The length of the valid character that starts here, or 0. */
 size_t utf8_length(const char *text);
+/* To end a message about a name from a file that matched nothing: "" if the name is valid. */
+const char *utf8_advice(const char *name);
 /* Copies one character and moves past it. One that is malformed is added as U+FFFD. */
 void utf8_copy(Text *text, const char **at);
 

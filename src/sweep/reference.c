@@ -1,6 +1,7 @@
 #include "sweep/reference.h"
 
 #include "base/number.h"
+#include "base/utf8.h"
 #include "trace/reader.h"
 
 #include <math.h>
@@ -39,7 +40,8 @@ static bool learn_name(Loading *loading, const char *name, Failure *failure) {
             return fail(failure, "%s names no body: say with --body which was measured", label);
     }
     if (body == PHYS2D_NONE && !chosen)
-        return fail(failure, "%s has a body \"%.100s\", which the scenario lacks", label, name);
+        return fail(failure, "%s has a body \"%.100s\", which the scenario lacks%s", label, name,
+                    utf8_advice(name));
     if ((!chosen || body == loading->only) && scenario->scene.bodies[body].type != PHYS2D_STATIC) {
         kept = names_add(&loading->reference->bodies, scenario->body_ids[body]);
         if (kept == NAME_NONE) return fail_out_of_memory(failure);

@@ -33,6 +33,7 @@ START_TEST(text_stays_text_in_each_language) {
                  "\xC2\x9B"
                  "2J \x9B é\n",
                  "\\x9b2J \\x9b é\\x0a");
+    check_escape(escape_terminal, "b\xE4ll\xE9", "b\\xe4ll\\xe9");
     check_escape(escape_json, "\xC2\x9B", "\"\\u009b\"");
     check_escape(escape_xml, "\uFFFE\uFFFF\U0001FFFF", "\uFFFD\uFFFD\U0001FFFF");
     check_escape(escape_shell, "a\033'", "'a'$'\\033'''\\'''");

@@ -38,5 +38,23 @@ START_TEST(utf16_is_read_whole_or_refused) {
 }
 END_TEST
 
+START_TEST(a_trace_in_a_legacy_encoding_is_named_as_the_cause) {
+    const char *cause = "\"\\xe9\"", *advice = "save the file as UTF-8";
+    write_scene();
+    shell_ok(
+        "phys2dsim run s.json --bodies é -o t.csv && iconv -f UTF-8 -t CP1252 t.csv >excel.csv");
+    Outcome analysis = shell("phys2dsim analyze s.json excel.csv");
+    ck_assert_int_eq(analysis.status, 2);
+    assert_contains(analysis.err, cause);
+    assert_contains(analysis.err, advice);
+    assert_refused("phys2dsim sweep s.json --vary iterations=1 --against excel.csv", advice);
+    Outcome difference = shell("phys2dsim diff t.csv excel.csv");
+    ck_assert_int_eq(difference.status, 1);
+    assert_contains(difference.out, cause);
+    assert_contains(difference.out, advice);
+    assert_lacks(shell_ok("phys2dsim diff excel.csv excel.csv"), advice);
+}
+END_TEST
+
 SUITE(unicode, a_glob_picks_bodies_by_character, a_table_counts_columns_on_the_screen,
-      utf16_is_read_whole_or_refused)
+      utf16_is_read_whole_or_refused, a_trace_in_a_legacy_encoding_is_named_as_the_cause)
