@@ -18,9 +18,8 @@ static bool cut_into_chunks(const PairArray *pairs, NarrowPhase *narrow) {
     return true;
 }
 
-/* Class by class, since they differ in cost, and so that each thread keeps to the same bodies. Each
- * writes on from the last, or its place would wander over memory that is otherwise never touched.
- */
+/* Class by class, since they differ in cost, and so that each thread keeps to the same bodies.
+ * A class's contacts follow those before it: placed by pair, they would touch far more memory. */
 static void collide_classes(const Env *env, CollideJob phase, size_t chunk_count) {
     const Chunk *end = phase.chunks + chunk_count;
     while (phase.chunks < end) {

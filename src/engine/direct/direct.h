@@ -137,7 +137,7 @@ typedef struct {
     double nominal_energy; /* of those forces, over a few of each body's sizes */
     bool settling;         /* it has contacts, and none slides */
     bool still;            /* it was found in equilibrium */
-    double fineness;       /* `iterations` over its default */
+    double fineness;       /* `iterations` over its default, or more at a second attempt */
     bool has_restitution, has_couplings, has_springs;
     bool has_added; /* in this kick, some body has added inertia */
     bool is_driven; /* by a motor, a belt or a moving support */

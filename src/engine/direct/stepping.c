@@ -7,12 +7,13 @@
 
 /* In one step at the default `iterations`. How far a row's path may bend, and by how much that may
  * be misjudged, as shares of its size: a link that turns 0.2 rad bends 0.01. And the work of the
- * locks' forces over each of those, as a share of the energy: for a pendulum, the first is the
- * square of its turn.
+ * locks' forces over their bends, as a share of the energy: for a pendulum, the square of its turn.
  */
 #define MOST_BEND 0.01
 #define MOST_MISMATCH 3e-5
 #define MOST_BENDING_WORK 2e-3
+/* Where a mismatch is loosened: the most for a lock, and for the work of their forces over it. */
+#define LOOSEST_LOCK 1.5e-4
 #define MOST_MISSED_WORK 3e-4
 /* In radians of a step: an undamped spring's phase. */
 #define SPRING_TURN 0.25
@@ -22,7 +23,8 @@ enum { MOST_PASSES = 6, STEPS_PER_ITERATION = 32 };
 
 typedef struct {
     double bend, mismatch; /* as multiples of their tolerances */
-    double missed_work;    /* of the locks' forces over what was misjudged */
+    double lock_mismatch;  /* as a share of a size */
+    double missed_work;    /* of the locks' forces over theirs */
 } StepError;
 
 /* Friction has no value to look ahead at. It must hold in the middle of the step, where the
@@ -45,8 +47,8 @@ static double share_of_energy(const Direct *direct, double energy) {
  * renews each row's curvature from what it sees. */
 static StepError measure_step(Direct *direct, Kick kick, bool solved) {
     look_ahead(direct, direct->system.velocity, kick.after);
-    double bend = 0, mismatch = 0, power = 0, missed_power = 0, rate = 1 / kick.after,
-           force_rate = 1 / time_of(kick);
+    double bend = 0, mismatch = 0, lock_mismatch = 0, power = 0, missed_power = 0;
+    double rate = 1 / kick.after, force_rate = 1 / time_of(kick);
     const double *now = direct->now.values.items, *next = direct->next.values.items;
     Law *law = direct->laws.items;
     Row *row = direct->rows.items;
@@ -64,6 +66,7 @@ static StepError measure_step(Direct *direct, Kick kick, bool solved) {
         if (law->kind == ROW_LOCK) {
             power += fabs(curvature * force);
             missed_power += fabs(change * force);
+            lock_mismatch = greater(lock_mismatch, error * law->per_size);
         } else if (law->kind == ROW_STOP && !(force > 0)) {
             error = law->bouncing ? 0 : lesser(error, -(row->speed + row->bias));
             curvature = 0;
@@ -74,7 +77,8 @@ static StepError measure_step(Direct *direct, Kick kick, bool solved) {
     double scale = kick.after * direct->fineness * direct->fineness;
     return (StepError){greater(scale * bend / MOST_BEND,
                                share_of_energy(direct, scale * power / MOST_BENDING_WORK)),
-                       scale * mismatch / MOST_MISMATCH, scale * missed_power};
+                       scale * mismatch / MOST_MISMATCH, scale * lock_mismatch,
+                       scale * missed_power};
 }
 
 /* Along the tangents a kick is a projection, which cannot add energy. */
@@ -93,14 +97,15 @@ static void step_along_tangents(Direct *direct, Kick kick) {
 static double share_for(double bend) { return greater(0.9 / sqrt(bend), 0.25); }
 
 /* Where rows keep changing state, each pass needs new factors and stirs up the last one's answer.
- * So the mismatch is loosened as the Newton method's tolerance is, and as far; unless the joints
- * are so taut that it would feed them. */
+ * So the mismatch is loosened as the Newton method's tolerance is, and as far. Less is allowed
+ * to locks, since a taut joint is fed by it. */
 static bool is_near_enough(const Direct *direct, StepError error) {
     double leeway = 1;
     for (int done = 1; direct->system.factorisations > 1 && done < direct->system.iterations;
          done++)
         leeway *= LOOSENING;
     return error.mismatch <= lesser(leeway, DRIFT_TOLERANCE / MOST_MISMATCH) &&
+           error.lock_mismatch <= LOOSEST_LOCK &&
            share_of_energy(direct, error.missed_work / MOST_MISSED_WORK) <= 1;
 }
 

@@ -1,7 +1,7 @@
 /* The linear problem that a System is while no row changes state: its matrix, its right side and
  * the step that solves it.
  *
- * Functions copy the System to `own`, which no store of a vector can alias. */
+ * Hot loops read a copy of the System, `own`, which no store of a vector can alias. */
 #ifndef ENGINE_KERNELS_LINEAR_H
 #define ENGINE_KERNELS_LINEAR_H
 

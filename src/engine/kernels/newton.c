@@ -3,7 +3,8 @@
  * that is then wrong.
  *
  * A row that joins the matrix may be at odds with others until they leave, and if all were stiff
- * they would fight with huge forces. So it joins soft, and stiffens for as long as it is wrong. */
+ * they would fight with huge forces. So it joins soft, and stiffens for as long as it is wrong; or,
+ * if the answer is to be polished, for as long as it stays. */
 #include "engine/kernels/linear.h"
 #include "engine/kernels/set.h"
 

@@ -57,7 +57,7 @@ typedef struct {
 typedef struct {
     const int32_t *column_start; /* by body, and one more: its first block */
     const int32_t *block_body;   /* by block: its row, rising within a column */
-    Block *blocks;               /* and a last one, which rows with a fixed body may write to */
+    Block *blocks;               /* and a spare one, for rows with a fixed body and for scratch */
     Block *diagonal;             /* by body, straight after those */
     Block *elastic;              /* room for a copy of both, if any row is not rigid */
     size_t block_count, update_count;

@@ -114,7 +114,7 @@ typedef struct {
     float size; /* the length that its tolerances follow */
     bool collide, has_limit, hold;
     Vec anchor_a, anchor_b, axis;
-    double lever_a, lever_b; /* the anchors' lengths */
+    double lever_a, lever_b; /* the anchors' lengths; not a gear's */
     double length, reference_angle, lower, upper;
     double hertz, damping_ratio, break_force, break_torque;
     double max_force, max_torque, ratio;

@@ -6,6 +6,10 @@ enum { CONSTRAINTS_WORTH_SHARING = 64, STAGES_OF_PATIENCE = 8 };
 /* An island that stays quiet so long is in equilibrium: any real acceleration would have shown. */
 enum { QUIET_STAGES = 48 };
 
+/* A stage that fails its audit is tried again this much more finely, since the sweep would leave a
+ * heavily loaded mechanism wide open. */
+#define SECOND_CARE 4.0
+
 /* An island in equilibrium needs only its reports, and those of its contacts only if they are kept.
  */
 static bool needs_members(const Problem *problem, const Island *island) {
@@ -121,6 +125,17 @@ static bool has_overlaps(const Problem *problem, const Members *members) {
     return false;
 }
 
+/* With what is left of the island's work, and as if `iterations` were `care` times as many. */
+static void attempt(const Problem *problem, const Members *members, double care, Direct *direct,
+                    Assignment *assignment) {
+    double allowed = work_allowed(problem->model, &problem->islands->items[assignment->island]);
+    assignment->failed = !load_island(problem, members, allowed - assignment->work, true, direct);
+    if (assignment->failed) return;
+    direct->fineness *= care;
+    if (has_work_left(direct)) advance_assignment(members, direct, assignment);
+    assignment->work += direct->system.work;
+}
+
 typedef struct {
     const Problem *problem;
     Assignments *direct;
@@ -141,19 +156,17 @@ static void solve_assignment(const Job *job, Direct *direct, Assignment *assignm
         solving || problem->outcomes ? assignment->contacts.count : 0,
         assignment->joints.count,
         job->slot_of};
-    if (solving && is_large(island) && !is_worth_solving(island) && has_overlaps(problem, &members))
-        return;
-    assignment->failed =
-        !load_island(problem, &members, solving ? work_allowed(problem->model, island) : INFINITY,
-                     solving, direct);
-    if (assignment->failed) return;
     if (!solving) {
+        assignment->failed = !load_island(problem, &members, INFINITY, false, direct);
+        if (assignment->failed) return;
         hold_still(direct, problem->stage->duration);
         report_island(direct);
-    } else if (has_work_left(direct)) {
-        advance_assignment(&members, direct, assignment);
+        return;
     }
-    assignment->work = direct->system.work;
+    if (is_large(island) && !is_worth_solving(island) && has_overlaps(problem, &members)) return;
+    attempt(problem, &members, 1, direct, assignment);
+    if (!assignment->failed && !assignment->solved && has_work_left(direct))
+        attempt(problem, &members, SECOND_CARE, direct, assignment);
 }
 
 /* A share is those whose constraints begin in its part of the lists. */

@@ -2,9 +2,7 @@
 
 typedef double Double2 __attribute__((vector_size(2 * sizeof(double))));
 
-/* The Taylor series of cosine and sine, side by side: good to the last bit or two for |x| <= pi
- * / 4.
- */
+/* Both Taylor series, side by side: good to the last bit or two for |x| <= pi / 4. */
 static Vec direction_near_zero(double x) {
     static const Double2 terms[] = {{-1.0 / 2, -1.0 / 6},
                                     {1.0 / 24, 1.0 / 120},

@@ -172,6 +172,40 @@ START_TEST(a_taut_bridge_throws_a_crate_no_higher_than_it_fell_from) {
 }
 END_TEST
 
+static Vec end_of_plank(int plank, double along) {
+    const phys2d_body *body = &rig.bodies[plank];
+    return vec_add_scaled(place_of(body), phys2d_direction(state_of(body).angle), along);
+}
+
+static double widest_hinge_under_a_hail(uint64_t seed) {
+    begin_scene(PHYS2D_SUBSTEP);
+    add_taut_bridge(14, 1, 0);
+    for (int i = 0; i < 5; i++) {
+        phys2d_body *weight = add_box(random_between(&seed, -3, 3), 1 + 1.3 * i, 0.4, 0.4);
+        weight->angle = random_between(&seed, 0, 1);
+        weight->mass = 300;
+    }
+    double widest = 0;
+    for (int frame = 0; frame < 150; frame++) {
+        run_frames(1);
+        for (int i = 1; i < 14; i++)
+            widest = greater(widest, vec_distance(end_of_plank(i - 1, 0.5), end_of_plank(i, -0.5)));
+    }
+    return widest;
+}
+
+/* At 2,000 times a plank's mass, many a stage fails its audit. A few fail twice and are swept,
+ * which opens the hinges. */
+START_TEST(a_bridge_seldom_opens_under_a_hail_of_weights) {
+    int drops = 0, opened = 0;
+    FOR_EACH_SEED(seed, 40) {
+        drops++;
+        opened += widest_hinge_under_a_hail(seed) > 0.005;
+    }
+    BETWEEN(opened, 0, drops / 8.0);
+}
+END_TEST
+
 START_TEST(a_ball_stays_in_its_corner_of_a_turning_drum) {
     begin_weightless(PHYS2D_SUBSTEP);
     static const Vec corners[] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
@@ -246,4 +280,4 @@ SUITE(engine_hard_cases, the_faintest_motion_is_not_taken_for_rest,
       a_weighted_disc_rocks_no_further_than_it_began, a_tower_stands_whatever_lies_beside_it,
       friction_survives_the_finest_steps, hinges_that_were_saved_open_throw_nothing,
       a_taut_bridge_throws_a_crate_no_higher_than_it_fell_from,
-      a_ball_stays_in_its_corner_of_a_turning_drum)
+      a_bridge_seldom_opens_under_a_hail_of_weights, a_ball_stays_in_its_corner_of_a_turning_drum)
