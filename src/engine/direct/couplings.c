@@ -34,16 +34,6 @@ bool list_gear_edges(const Model *model, const Members *members, Ordering *order
     return true;
 }
 
-static Law *add_law(Direct *direct, DirectJoint *joint, JointCoordinate coordinate, RowKind kind,
-                    double unit, double force) {
-    Law *law = add_row(direct, joint->a, joint->b, kind, source_of_joint(direct, joint)->size,
-                       force / unit);
-    law->coordinate = (uint8_t)coordinate;
-    law->unit = unit;
-    joint->rows.count++;
-    return law;
-}
-
 /* Three drags: along x and y, and on the angle. */
 static void load_motor(Direct *direct, DirectJoint *joint, const Joint *source,
                        const JointCache *cache) {

@@ -249,6 +249,17 @@ static inline Law *add_row(Direct *direct, int32_t a, int32_t b, RowKind kind, d
     return law;
 }
 
+/* The joint's next row, whose value is its coordinate times `unit`. */
+static inline Law *add_law(Direct *direct, DirectJoint *joint, JointCoordinate coordinate,
+                           RowKind kind, double unit, double force) {
+    double size = direct->problem->model->joints.items[joint->item].size;
+    Law *law = add_row(direct, joint->a, joint->b, kind, size, force / unit);
+    law->coordinate = (uint8_t)coordinate;
+    law->unit = unit;
+    joint->rows.count++;
+    return law;
+}
+
 /* contact_rows.c */
 void load_island_contacts(Direct *direct, const Members *members);
 

@@ -23,11 +23,7 @@ static Law *add_joint_row(Direct *direct, DirectJoint *joint, const Gradient *gr
                           JointCoordinate coordinate, RowKind kind, double sign, double force) {
     double size = direct->problem->model->joints.items[joint->item].size;
     double unit = is_angular(&gradients[coordinate]) ? sign * size : sign;
-    Law *law = add_row(direct, joint->a, joint->b, kind, size, force / unit);
-    law->coordinate = (uint8_t)coordinate;
-    law->unit = unit;
-    joint->rows.count++;
-    return law;
+    return add_law(direct, joint, coordinate, kind, unit, force);
 }
 
 static void add_spring(Direct *direct, DirectJoint *joint, const Gradient *gradients) {
@@ -121,13 +117,8 @@ DirectJoint *place_joint(Direct *direct, const Members *members, int32_t item, i
 /* Two locks in metres, which need no look at the geometry. */
 static void add_pin(Direct *direct, DirectJoint *joint) {
     const JointCache *cache = &direct->problem->joint_cache[joint->item];
-    double size = direct->problem->model->joints.items[joint->item].size;
-    for (JointCoordinate lock = FIRST_LOCK; lock <= SECOND_LOCK; lock++) {
-        Law *law = add_row(direct, joint->a, joint->b, ROW_LOCK, size, cache->lock[lock]);
-        law->coordinate = (uint8_t)lock;
-        law->owed = cache->owed[lock];
-    }
-    joint->rows.count = 2;
+    for (JointCoordinate lock = FIRST_LOCK; lock <= SECOND_LOCK; lock++)
+        add_law(direct, joint, lock, ROW_LOCK, 1, cache->lock[lock])->owed = cache->owed[lock];
 }
 
 static void load_joint(Direct *direct, const Members *members, const Link *link) {

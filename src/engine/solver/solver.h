@@ -50,7 +50,7 @@ typedef struct {
     ScalarContacts scalar;
     Impacts impacts;
     Assignments direct;
-    ARRAY(JointImpulse) unswept_impulses; /* by scheduled joint */
+    ARRAY(JointImpulse) unswept_impulses; /* by the stage's joint links */
 
     Shortfall *left; /* by island, after the sweep */
 } Solver;
